@@ -1,0 +1,3 @@
+"""Multiple regression for people who work in Excel."""
+
+__version__ = "0.1.0"

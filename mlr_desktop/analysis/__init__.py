@@ -1,0 +1,1 @@
+"""From a request and a workbook to clean data, a model and its notes."""

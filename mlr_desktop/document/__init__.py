@@ -1,0 +1,1 @@
+"""One open file: open it, add results, undo, save."""

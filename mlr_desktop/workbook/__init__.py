@@ -1,0 +1,1 @@
+"""Immutable columnar sheets, with their ranges, styles and formulas."""
