@@ -1,0 +1,126 @@
+"""A workbook: its sheets, its names, and the pools that its cells point into."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_desktop.workbook.cells import NO_FORMULA, CellError, Formula, Kind, Value
+from mlr_desktop.workbook.formula_text import text_at
+from mlr_desktop.workbook.pools import Pool
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.styles import Style
+
+MAX_SHEET_NAME = 31
+
+
+class DefinedName(NamedTuple):
+    name: str
+    formula: str
+    sheet_key: int | None = None
+    """The sheet that the name belongs to, or None for the whole workbook."""
+
+
+class Cell(NamedTuple):
+    """One cell, unpacked. For a few cells only: work on many goes through the columns."""
+
+    kind: Kind
+    value: Value
+    style: Style
+    formula: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Workbook:
+    """An immutable snapshot, safe to read from any thread."""
+
+    sheets: tuple[Sheet, ...] = ()
+    texts: Pool[str] = field(default_factory=Pool)
+    styles: Pool[Style] = field(default_factory=lambda: Pool([Style()]))
+    formulas: Pool[Formula] = field(default_factory=Pool)
+    names: tuple[DefinedName, ...] = ()
+    date1904: bool = False
+    structure_protected: bool = False
+    active: int = 0
+    """The sheet that is shown when the file opens."""
+
+    def find_sheet(self, name: str) -> Sheet | None:
+        return next((sheet for sheet in self.sheets if sheet.name.casefold() == name.casefold()), None)
+
+    def sheet(self, name: str) -> Sheet:
+        if found := self.find_sheet(name):
+            return found
+        known = ", ".join(f'"{sheet.name}"' for sheet in self.sheets if sheet.visible)
+        raise Problem(f'There is no sheet named "{name}". This workbook has {known}.')
+
+    def find_name(self, name: str, sheet: Sheet) -> DefinedName | None:
+        """A defined name as seen from the sheet, whose own names come first."""
+        named = {known.sheet_key: known for known in self.names if known.name.casefold() == name.casefold()}
+        return named.get(sheet.key) or named.get(None)
+
+    def with_sheet(self, sheet: Sheet) -> "Workbook":
+        """A copy with a new snapshot of one of its sheets."""
+        return replace(self, sheets=tuple(sheet if old.key == sheet.key else old for old in self.sheets))
+
+    def with_new_sheet(self, sheet: Sheet) -> "Workbook":
+        self.check_structure_is_open()
+        self.check_sheet_name(sheet.name)
+        return replace(self, sheets=(*self.sheets, sheet))
+
+    def check_structure_is_open(self) -> None:
+        if self.structure_protected:
+            raise Problem(
+                "This workbook's structure is protected, so its sheets cannot be added to or changed. "
+                "Send the results to a new workbook, or turn off Review > Protect Workbook in Excel."
+            )
+
+    def check_sheet_name(self, name: str) -> None:
+        """Refuse a name that Excel would not accept for a further sheet."""
+        if not name.strip() or len(name.encode("utf-16-le", "replace")) > 2 * MAX_SHEET_NAME:
+            raise Problem(f"A sheet name needs 1 to {MAX_SHEET_NAME} characters.")
+        if re.search(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]|^'|'$", name):
+            raise Problem(
+                "A sheet name cannot contain \\ / ? * [ ] or :, or start or end with an apostrophe."
+            )
+        if name.casefold() == "history":
+            raise Problem('Excel keeps the sheet name "History" for itself. Choose another name.')
+        if self.find_sheet(name):
+            raise Problem(f'There is already a sheet named "{name}". Choose another name.')
+
+    def free_sheet_name(self, stem: str) -> str:
+        """The first of "Stem 1", "Stem 2"... that no sheet has."""
+        names = (f"{stem} {number}" for number in range(1, len(self.sheets) + 2))
+        return next(name for name in names if not self.find_sheet(name))
+
+    def value(self, kind: int, stored: float) -> Value:
+        """What a column's kind and stored number stand for."""
+        if kind == Kind.NUMBER:
+            return stored
+        if kind == Kind.TEXT:
+            return self.texts[int(stored)]
+        if kind == Kind.BOOLEAN:
+            return bool(stored)
+        return CellError(self.texts[int(stored)]) if kind == Kind.ERROR else None
+
+    def store(self, value: Value) -> tuple[Kind, float]:
+        """The reverse of `value`."""
+        if value is None:
+            return Kind.EMPTY, 0.0
+        if isinstance(value, CellError):
+            return Kind.ERROR, self.texts.add(value.code)
+        if isinstance(value, str):
+            return Kind.TEXT, self.texts.add(value)
+        return Kind.BOOLEAN if isinstance(value, bool) else Kind.NUMBER, float(value)
+
+    def cell(self, sheet: Sheet, row: int, column: int) -> Cell:
+        stored = sheet.column(column).between(row, row)
+        if not len(stored):
+            inherited = sheet.row_axis.at(np.array([row])), sheet.column_axis.at(np.array([column]))
+            return Cell(
+                Kind.EMPTY, None, self.styles[inherited[0]["style"][0] or inherited[1]["style"][0]], None
+            )
+        _, kind, value, style, formula = (array[0].item() for array in stored.fields)
+        text = None if formula == NO_FORMULA else text_at(self.formulas[formula], row, column)
+        return Cell(Kind(kind), self.value(kind, value), self.styles[style], text)

@@ -1,0 +1,21 @@
+"""Dates as spreadsheets count them: in days."""
+
+from datetime import date, datetime, time, timedelta
+
+DAYS_FROM_1900_TO_1904 = 1462
+_ORIGIN = datetime(1899, 12, 30)
+_FIRST_OF_MARCH_1900 = 61
+
+
+def serial_of(moment: datetime | date | time | timedelta, *, date1904: bool = False) -> float:
+    if isinstance(moment, time):
+        moment = datetime.combine(_ORIGIN, moment.replace(tzinfo=None)) - _ORIGIN
+    if isinstance(moment, timedelta):
+        return moment / timedelta(days=1)
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    days = (moment.replace(tzinfo=None) - _ORIGIN) / timedelta(days=1)
+    if date1904:
+        return days - DAYS_FROM_1900_TO_1904
+    # Excel counts a 29 February 1900 that never was.
+    return days - 1 if 1 <= days < _FIRST_OF_MARCH_1900 else days

@@ -1,0 +1,120 @@
+"""Finds the references in a formula's text, and moves them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from mlr_desktop.workbook.cells import Formula
+from mlr_desktop.workbook.ranges import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Area,
+    column_letters,
+    column_number,
+    unquote_sheet_name,
+)
+
+_COLUMN, _ROW = r"\$?[A-Za-z]{1,3}", r"\$?[0-9]{1,7}"
+_WORD = r"(?:[^\W\d]|\\)[\w.\\?]*"
+_BRACKETS = r"\[(?:[^][']|'.|\[(?:[^][']|'.)*+\])*+\]"
+_TOKEN = re.compile(
+    rf"""
+      (?P<string>"(?:[^"]|"")*+")
+    | (?P<error>\#(?:N/A|[A-Z_/0]+[!?]))
+    | (?:(?P<sheet>'(?:[^']|'')++'|(?:\[\d+\])?[\w.]++(?::[\w.]++(?=!))?|\[\d+\])!)?
+      (?: (?P<area>{_COLUMN}{_ROW}(?::{_COLUMN}{_ROW})?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?![\w.(\[!])
+        | (?P<function>{_WORD})(?=\()
+        | (?P<table>{_WORD})?(?P<brackets>{_BRACKETS})
+        | (?P<name>{_WORD}) )
+    | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[Ee][-+]?[0-9]+)?)
+    """,
+    re.VERBOSE,
+)
+_END = re.compile(r"(?:(\$?)([A-Za-z]+))?(?:(\$?)([0-9]+))?")
+
+
+class End(NamedTuple):
+    """One end of a reference. Whole columns have no row, and whole rows no column."""
+
+    row: int | None
+    column: int | None
+    row_fixed: bool
+    column_fixed: bool
+
+    def moved(self, rows: int, columns: int) -> "End":
+        row = self.row if self.row is None or self.row_fixed else self.row + rows
+        column = self.column if self.column is None or self.column_fixed else self.column + columns
+        return End(row, column, self.row_fixed, self.column_fixed)
+
+    @property
+    def fits_grid(self) -> bool:
+        return 0 <= (self.row or 0) < MAX_ROWS and 0 <= (self.column or 0) < MAX_COLUMNS
+
+    def text(self) -> str:
+        column = "" if self.column is None else "$" * self.column_fixed + column_letters(self.column)
+        return column if self.row is None else f"{column}{'$' * self.row_fixed}{self.row + 1}"
+
+
+class Token(NamedTuple):
+    """A piece of a formula: string, error, area, function, brackets, name, number, or other."""
+
+    kind: str
+    text: str
+    """The piece as written, without its sheet prefix. For brackets, with the table's name."""
+    prefix: str = ""
+    """The sheet as written, with its exclamation mark."""
+    ends: tuple[End, ...] = ()
+
+    @property
+    def sheet(self) -> str:
+        return unquote_sheet_name(self.prefix[:-1])
+
+    @property
+    def area(self) -> Area:
+        rows = [end.row for end in self.ends if end.row is not None] or [0, MAX_ROWS - 1]
+        columns = [end.column for end in self.ends if end.column is not None] or [0, MAX_COLUMNS - 1]
+        return Area(min(rows), min(columns), max(rows), max(columns))
+
+
+def _ends(address: str) -> Iterator[End]:
+    for part in address.split(":"):
+        match = _END.fullmatch(part)
+        assert match
+        row, column = int(match[4]) - 1 if match[4] else None, column_number(match[2]) if match[2] else None
+        yield End(row, column, bool(match[3]), bool(match[1]))
+
+
+@lru_cache(maxsize=4096)
+def tokens(text: str) -> tuple[Token, ...]:
+    """The pieces of a formula. Their prefixes and texts, joined, give the formula back."""
+    found, position = [], 0
+    for match in _TOKEN.finditer(text):
+        if match.start() > position:
+            found.append(Token("other", text[position : match.start()]))
+        position = match.end()
+        prefix = match["sheet"] + "!" if match["sheet"] else ""
+        kind, body = match.lastgroup or "other", match[0][len(prefix) :]
+        ends = tuple(_ends(body)) if kind == "area" else ()
+        if not all(end.fits_grid for end in ends):
+            kind, ends = "name", ()
+        found.append(Token(kind, body, prefix, ends))
+    if position < len(text):
+        found.append(Token("other", text[position:]))
+    return tuple(found)
+
+
+def address(ends: tuple[End, ...] | list[End]) -> str:
+    return ":".join(end.text() for end in ends) if all(end.fits_grid for end in ends) else "#REF!"
+
+
+def text_at(formula: Formula, row: int, column: int) -> str:
+    """The formula as it reads in the given cell."""
+    rows, columns = row - formula.row, column - formula.column
+    if not rows and not columns:
+        return formula.text
+    return "".join(
+        token.prefix
+        + (address([end.moved(rows, columns) for end in token.ends]) if token.ends else token.text)
+        for token in tokens(formula.text)
+    )

@@ -1,0 +1,8 @@
+"""The largest inputs that are accepted. docs/limits.md states them for users."""
+
+MAX_FILLED_CELLS = 30_000_000
+MAX_FILE_BYTES = 500_000_000
+MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_CELL_CHARACTERS = 32_767
+MAX_MODEL_COLUMNS = 1_000
+MAX_MODEL_CELLS = 100_000_000

@@ -1,0 +1,95 @@
+"""One sheet of a workbook."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from mlr_desktop.workbook.axes import DEFAULT_COLUMN_WIDTH, DEFAULT_ROW_HEIGHT, Axis
+from mlr_desktop.workbook.cells import EMPTY_COLUMN, Column, span
+from mlr_desktop.workbook.drawings import Drawing
+from mlr_desktop.workbook.ranges import Area
+
+_keys = itertools.count()
+
+
+@dataclass(frozen=True)
+class Filter:
+    area: Area
+    active: bool
+    """Whether any column has a condition, so that hidden rows inside are the filter's doing."""
+
+
+@dataclass(frozen=True)
+class ExcelTable:
+    """A range made into a table with Excel's Insert > Table."""
+
+    name: str
+    area: Area
+    column_names: tuple[str, ...]
+    header_rows: int = 1
+    totals_rows: int = 0
+    filter: Filter | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """An immutable snapshot. Edits make a copy that shares the untouched columns and keeps `key`."""
+
+    name: str
+    columns: Mapping[int, Column] = field(default_factory=dict)
+    row_axis: Axis = field(default_factory=lambda: Axis(DEFAULT_ROW_HEIGHT))
+    column_axis: Axis = field(default_factory=lambda: Axis(DEFAULT_COLUMN_WIDTH))
+    merges: tuple[Area, ...] = ()
+    frozen: tuple[int, int] = (0, 0)
+    """How many rows and columns stay in view."""
+    filter: Filter | None = None
+    tables: tuple[ExcelTable, ...] = ()
+    pivots: tuple[Area, ...] = ()
+    drawings: tuple[Drawing, ...] = ()
+    visible: bool = True
+    protected: bool = False
+    has_cells: bool = True
+    """False for a sheet that is one big chart or a dialog."""
+    gridlines: bool = True
+    tab_color: str | None = None
+    cursor: tuple[int, int] = (0, 0)
+    """The active cell when the file was saved."""
+    key: int = field(default_factory=lambda: next(_keys))
+
+    def column(self, index: int) -> Column:
+        return self.columns.get(index, EMPTY_COLUMN)
+
+    def columns_in(self, area: Area) -> Iterator[tuple[int, Column]]:
+        """The stored cells of the area, column by column from the left."""
+        indexes = area.columns if area.width <= len(self.columns) else sorted(self.columns)
+        for index in indexes:
+            if area.left <= index <= area.right and index in self.columns:
+                yield index, self.columns[index].between(area.top, area.bottom)
+
+    @cached_property
+    def used_area(self) -> Area | None:
+        """The smallest area around all filled cells."""
+        filled = {index: c.filled_rows for index, c in self.columns.items() if len(c.filled_rows)}
+        if not filled:
+            return None
+        top, bottom = min(rows[0] for rows in filled.values()), max(rows[-1] for rows in filled.values())
+        return Area(int(top), min(filled), int(bottom), max(filled))
+
+    @property
+    def filters(self) -> list[Filter]:
+        return [found for found in (self.filter, *(table.filter for table in self.tables)) if found]
+
+    @cached_property
+    def filtered_rows(self) -> np.ndarray:
+        """The rows that a filter hides, as opposed to those hidden by hand."""
+        hidden = self.row_axis.hidden
+        inside = [hidden[span(hidden, f.area.top + 1, f.area.bottom)] for f in self.filters if f.active]
+        return np.unique(np.concatenate(inside)) if inside else hidden[:0]
+
+    def overlaid(self, cells: Mapping[int, Column]) -> "Sheet":
+        """A copy with the given cells, by column, in place of its own."""
+        changed = {index: self.column(index).overlaid(column) for index, column in cells.items()}
+        return replace(self, columns={**self.columns, **changed})
