@@ -1,0 +1,136 @@
+"""Lay out serial numbers as dates, times of day and elapsed times."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import NamedTuple
+
+from .digits import Separators, round_digits
+from .syntax import Kind, Section
+
+_MONTHS = (
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+)
+# Excel's day 0 is a Saturday.
+_WEEKDAYS = ("Saturday", "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
+_SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
+_SECONDS_A_DAY = 86_400
+_DAYS_FROM_1900_TO_1904 = 1462
+_BUDDHIST_ERA_OFFSET = 543
+# Excel counts a 29 February 1900 that never was, so earlier days lie one off the real calendar.
+_FALSE_LEAP_DAY = 60
+_EPOCH = date(1899, 12, 30).toordinal()
+_LAST_DAY = date.max.toordinal() - _EPOCH
+
+
+class _Moment(NamedTuple):
+    year: int
+    month: int
+    day: int
+    weekday: str
+    elapsed_seconds: int
+
+
+_Field = Callable[[_Moment], str]
+
+
+class DateLayout:
+    def __init__(self, section: Section) -> None:
+        tokens = section.tokens
+        meridiems = section.positions(Kind.MERIDIEM)
+        self._subseconds = section.positions(Kind.SUBSECONDS)
+        self._decimals = max((tokens[at].text.count("0") for at in self._subseconds), default=0)
+        self._fields = {at: _meridiem_field(tokens[at].text) for at in meridiems}
+        self._fields |= {
+            at: _elapsed_field(tokens[at].text.lower()) for at in section.positions(Kind.ELAPSED)
+        }
+        calendar = calendar_positions(section)
+        for at in section.positions(Kind.DATE_PART):
+            part = tokens[at].text.lower()
+            self._fields[at] = (
+                _calendar_field(part) if at in calendar else _clock_field(part, bool(meridiems))
+            )
+
+    def write(self, pieces: list[str], serial: float, date1904: bool, separators: Separators) -> bool:
+        """Overwrite the pieces that show the value, or return False if Excel has no such date."""
+        # Only the 1904 system has negative dates and times, which mirror the positive ones.
+        if (serial < 0 and not date1904) or abs(serial) > _LAST_DAY + 1:
+            return False
+        whole, subseconds = round_digits(abs(serial) * _SECONDS_A_DAY, self._decimals)
+        seconds = int(whole or 0)
+        day = seconds // _SECONDS_A_DAY + (_DAYS_FROM_1900_TO_1904 if date1904 else 0)
+        if day > _LAST_DAY:
+            return False
+        moment = _Moment(*_year_month_day(day), _WEEKDAYS[day % 7], seconds)
+        for at, show in self._fields.items():
+            pieces[at] = show(moment)
+        for at in self._subseconds:
+            pieces[at] = separators.decimal + subseconds
+        return True
+
+
+def calendar_positions(section: Section) -> list[int]:
+    """The tokens that show a day, month or year. m and mm are minutes after hours or before seconds."""
+    positions = section.positions(Kind.DATE_PART, Kind.ELAPSED)
+    parts = [section.tokens[at].text.lower() for at in positions]
+    neighbours = zip(positions, ["", *parts], parts, [*parts[1:], ""], strict=False)
+    calendar = []
+    for at, before, part, after in neighbours:
+        is_minutes = part in ("m", "mm") and (before.startswith("h") or after.startswith("s"))
+        if section.tokens[at].kind is Kind.DATE_PART and part[0] not in "hs" and not is_minutes:
+            calendar.append(at)
+    return calendar
+
+
+def _year_month_day(day: int) -> tuple[int, int, int]:
+    if day == 0:
+        return 1900, 1, 0
+    if day == _FALSE_LEAP_DAY:
+        return 1900, 2, 29
+    real = date.fromordinal(_EPOCH + day + (day < _FALSE_LEAP_DAY))
+    return real.year, real.month, real.day
+
+
+def _calendar_field(part: str) -> _Field:
+    letter, length = part[0], len(part)
+    name_length = 3 if length == 3 else None
+    match letter:
+        case "d" | "m" if length <= 2:
+            return lambda moment: str(moment.day if letter == "d" else moment.month).zfill(length)
+        case "d" | "a":
+            return lambda moment: moment.weekday[:name_length]
+        case "m":
+            return lambda moment: _MONTHS[moment.month - 1][: 1 if length == 5 else name_length]
+        case "g":  # The name of a Japanese era. Its year, e, is shown as the Western one.
+            return lambda moment: ""
+    offset = _BUDDHIST_ERA_OFFSET if letter == "b" else 0
+    year_digits = 4 if length > 2 or letter == "e" else 2
+    return lambda moment: str(moment.year + offset)[-year_digits:]
+
+
+def _clock_field(part: str, twelve_hour: bool) -> _Field:
+    unit, width = _SECONDS_IN[part[0]], min(len(part), 2)
+    if part[0] == "h" and twelve_hour:
+        return lambda moment: str(moment.elapsed_seconds // unit % 12 or 12).zfill(width)
+    cycle = 24 if part[0] == "h" else 60
+    return lambda moment: str(moment.elapsed_seconds // unit % cycle).zfill(width)
+
+
+def _elapsed_field(part: str) -> _Field:
+    return lambda moment: str(moment.elapsed_seconds // _SECONDS_IN[part[0]]).zfill(len(part))
+
+
+def _meridiem_field(written: str) -> _Field:
+    # A/P keeps the case in which it was written; AM/PM is always in capitals.
+    halves = (written if len(written) == len("A/P") else written.upper()).split("/")
+    return lambda moment: halves[moment.elapsed_seconds // (_SECONDS_A_DAY // 2) % 2]

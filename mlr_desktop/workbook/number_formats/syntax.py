@@ -1,0 +1,139 @@
+"""Split a format code into sections, and each section into tokens."""
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from .builtin import COLORS, SYSTEM_FORMATS
+
+# A workbook holds at most about 250 codes of its own.
+CACHED_CODES = 1024
+
+
+class Kind(Enum):
+    LITERAL = auto()
+    FILL = auto()
+    GENERAL = auto()
+    TEXT = auto()
+    DIGITS = auto()
+    POINT = auto()
+    COMMAS = auto()
+    PERCENT = auto()
+    EXPONENT = auto()
+    SLASH = auto()
+    DENOMINATOR = auto()
+    DATE_PART = auto()
+    ELAPSED = auto()
+    MERIDIEM = auto()
+    SUBSECONDS = auto()
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+
+
+class Condition(NamedTuple):
+    compare: Callable[[float, float], bool]
+    threshold: float
+
+
+@dataclass
+class Section:
+    """One of the parts of a code that semicolons separate."""
+
+    tokens: list[Token] = field(default_factory=list)
+    color: str | None = None
+    condition: Condition | None = None
+    currency_tag: str | None = None
+    system_format: str | None = None
+
+    def positions(self, *kinds: Kind) -> list[int]:
+        return [position for position, token in enumerate(self.tokens) if token.kind in kinds]
+
+    @property
+    def is_date(self) -> bool:
+        # Beside digits, letters are a unit that another program left unquoted, as in 0.00 USD.
+        has_date_part = self.positions(Kind.DATE_PART, Kind.ELAPSED, Kind.MERIDIEM)
+        return bool(has_date_part) and not self.positions(Kind.DIGITS, Kind.GENERAL, Kind.TEXT)
+
+
+# Groups in capitals are named after the kind of token that they yield.
+_TOKEN = re.compile(
+    r"""
+      "(?P<quoted>[^"]*)"?
+    | \\(?P<escaped>.?)
+    | (?P<space>_.?)
+    | \*.?(?P<FILL>)
+    | \[(?P<ELAPSED>h+|m+|s+)\]
+    | \[(?P<tag>[^\]]*)\]?
+    | (?P<separator>;)
+    | (?P<GENERAL>general)
+    | (?P<TEXT>@)
+    | (?P<SUBSECONDS>(?:(?<=s)|(?<=s\]))\.0{1,3})
+    | (?P<DIGITS>[0\#?](?:,*[0\#?])*)
+    | (?P<POINT>\.)
+    | (?P<COMMAS>(?<=[0\#?.]),+)
+    | (?P<PERCENT>%)
+    | (?P<EXPONENT>e[+-](?=[0\#?]))
+    | (?P<SLASH>/)
+    | (?P<DENOMINATOR>(?<=/)[1-9][0-9]{0,8})
+    | (?P<MERIDIEM>am/pm|a/p|上午/下午)
+    | (?P<DATE_PART>y+|m+|d+|h+|s+|e+|g+|bb+|aaa+)
+    | (?P<LITERAL>.)
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII,
+)
+_CONDITION = re.compile(r"(<=|>=|<>|<|>|=)([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)")
+_COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "<>": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+
+
+@lru_cache(maxsize=CACHED_CODES)
+def parse(code: str) -> tuple[Section, ...]:
+    """Read any string as one to four sections. They are shared through the cache: do not change them."""
+    sections = [Section()]
+    for match in _TOKEN.finditer(code):
+        section, group = sections[-1], str(match.lastgroup)
+        text = match[group]
+        if group == "separator":
+            sections.append(Section())
+        elif group == "tag":
+            _read_tag(text, section)
+        elif group == "space":
+            section.tokens.append(Token(Kind.LITERAL, " "))
+        elif group in ("quoted", "escaped"):
+            section.tokens.append(Token(Kind.LITERAL, text))
+        else:
+            section.tokens.append(Token(Kind[group], text))
+    for section in sections:
+        if section.system_format:
+            section.tokens = parse(section.system_format)[0].tokens
+    if len(sections) == 1 and not sections[0].tokens:
+        sections[0].tokens.append(Token(Kind.GENERAL, ""))
+    return tuple(sections[:4])
+
+
+def _read_tag(tag: str, section: Section) -> None:
+    """Apply what stood in square brackets. Tags for other numerals, such as DBNum1, are passed over."""
+    compact = tag.replace(" ", "").lower()
+    if tag.startswith("$"):
+        currency, _, locale = tag[1:].partition("-")
+        section.system_format = SYSTEM_FORMATS.get(locale.lower())
+        if currency:
+            section.currency_tag = currency.strip()
+            section.tokens.append(Token(Kind.LITERAL, currency))
+    elif condition := _CONDITION.fullmatch(compact):
+        section.condition = Condition(_COMPARISONS[condition[1]], float(condition[2]))
+    elif compact in COLORS:
+        section.color = COLORS[compact]
