@@ -88,12 +88,14 @@ class ScientificLayout(FixedLayout):
     def __init__(self, section: Section, marker: int) -> None:
         super().__init__(section, marker)
         self._marker = marker
+        written = section.tokens[marker].text
+        # E- shows the sign of negative exponents only.
+        self._when_positive, self._when_negative = written.rstrip("-"), written[0] + "-"
         self._exponent = _Placeholders(section, marker, len(section.tokens))
 
     def write(self, pieces: list[str], magnitude: float, separators: Separators) -> bool:
         whole, decimals, exponent = round_mantissa(magnitude, self._decimals.places, self._whole.places)
-        letter, sign = pieces[self._marker]
-        pieces[self._marker] = letter + ("-" if exponent < 0 else sign.strip("-"))
+        pieces[self._marker] = self._when_negative if exponent < 0 else self._when_positive
         self._exponent.write_whole(pieces, str(abs(exponent)), separators)
         return self._write_digits(pieces, whole, decimals, separators)
 
