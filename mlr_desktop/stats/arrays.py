@@ -1,0 +1,29 @@
+"""The array type of this package, and the scaling that its solvers share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Exponents = NDArray[np.int32]
+
+_LOWEST_EXPONENT = -1022  # Keeps 2**-exponent finite.
+_UNDERFLOW_TOLERANCE = 1e-9
+
+
+def bounding_exponents(values: Floats) -> Exponents:
+    """For each column, or for a vector, the least e such that every magnitude is below 2**e."""
+    largest = np.maximum(values.max(axis=0, initial=0.0), -values.min(axis=0, initial=0.0))
+    return np.maximum(np.frexp(largest)[1], _LOWEST_EXPONENT)
+
+
+def restore_scale(scaled: Floats, exponents: Exponents, *, negligible: float = 0.0) -> Floats:
+    """Multiply by 2**exponents, or raise OverflowError if a double cannot hold the result.
+
+    Underflow is accepted while it costs only trailing digits, or less than `negligible` before scaling.
+    """
+    with np.errstate(over="ignore", under="ignore"):
+        restored = np.ldexp(scaled, exponents)
+        round_trip = np.ldexp(restored, -exponents)
+    if not np.allclose(round_trip, scaled, rtol=_UNDERFLOW_TOLERANCE, atol=negligible, equal_nan=True):
+        raise OverflowError("a result is too large or too small for double precision")
+    return restored

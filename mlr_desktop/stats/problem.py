@@ -1,0 +1,102 @@
+"""A least squares problem as the solvers see it: scaled, and read a block of rows at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_desktop.stats.arrays import Exponents, Floats, bounding_exponents
+from mlr_desktop.stats.decimals import decimal_corrections
+from mlr_desktop.stats.double_double import MAX_EXACT_TERMS, DoubleDouble
+
+# Up to this many cells, the last digit costs only milliseconds.
+_SMALL_CELLS = 50_000
+# Bounds the memory in use and the wait between checkpoints when there are many columns.
+_BLOCK_CELLS = 2**20
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The design matrix is a column of ones, if there is an intercept, then `columns` of x.
+
+    It is never held whole. Its columns and the response are scaled by powers of two to magnitudes
+    of at most 1, which is exact and keeps every square in range.
+    """
+
+    x: Floats
+    columns: tuple[int, ...]
+    intercept: bool
+    x_exponents: Exponents
+    x_corrections: Floats | None
+    response: DoubleDouble
+    response_exponent: Exponents
+    checkpoint: Callable[[], None]
+
+    @property
+    def n(self) -> int:
+        return len(self.x)
+
+    @property
+    def width(self) -> int:
+        return self.intercept + len(self.columns)
+
+    @property
+    def is_small(self) -> bool:
+        return self.x_corrections is not None
+
+    @property
+    def design_exponents(self) -> Exponents:
+        """The power of two by which each design column is divided."""
+        return np.pad(self.x_exponents[list(self.columns)], (int(self.intercept), 0))
+
+    def row_blocks(self) -> Iterator[slice]:
+        height = min(MAX_EXACT_TERMS, max(self.width, _BLOCK_CELLS // max(self.width, 1)))
+        for start in range(0, self.n, height):
+            self.checkpoint()
+            yield slice(start, start + height)
+
+    def design(self, rows: slice) -> Floats:
+        """A fresh copy of these rows of the design matrix."""
+        return self._scale(self.x[rows], intercept_value=1.0)
+
+    def design_corrections(self, rows: slice) -> Floats | None:
+        """What to add to `design(rows)` to get the typed decimals. Only small problems keep these."""
+        if self.x_corrections is None:
+            return None
+        return self._scale(self.x_corrections[rows], intercept_value=0.0)
+
+    def _scale(self, source: Floats, intercept_value: float) -> Floats:
+        exponents = self.x_exponents
+        if len(self.columns) < len(exponents):
+            source, exponents = source[:, self.columns], exponents[list(self.columns)]
+        block = np.empty((len(source), self.width), order="F")
+        block[:, : self.intercept] = intercept_value
+        np.multiply(source, np.ldexp(1.0, -exponents), out=block[:, self.intercept :])
+        return block
+
+
+class Solution(NamedTuple):
+    """What a solver finds, in the scaled units of its problem."""
+
+    coefficients: Floats
+    residuals: Floats
+    inverse_factor: Floats
+    column_lengths: Floats
+
+
+def pose_problem(x: Floats, y: Floats, intercept: bool, checkpoint: Callable[[], None]) -> Problem:
+    small = x.size <= _SMALL_CELLS
+    y_exponent = bounding_exponents(y)
+    y_scale = np.ldexp(1.0, -y_exponent)
+    y_corrections = decimal_corrections(y) * y_scale if small else np.broadcast_to(0.0, y.shape)
+    return Problem(
+        x=x,
+        columns=tuple(range(x.shape[1])),
+        intercept=intercept,
+        x_exponents=bounding_exponents(x),
+        x_corrections=decimal_corrections(x) if small else None,
+        response=DoubleDouble(y * y_scale, y_corrections),
+        response_exponent=y_exponent,
+        checkpoint=checkpoint,
+    )
