@@ -1,0 +1,47 @@
+"""Settles how a column writes decimals and dates, from the clues in its entries."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+DecimalMark = Literal["point", "comma"]
+
+# One bit for each convention. Among clues, the bit says that an entry rules the convention out.
+POINT, COMMA, DMY, MDY, YMD = (1 << bit for bit in range(5))
+DECIMALS, DATE_ORDERS = POINT | COMMA, DMY | MDY | YMD
+# Further clues: what kinds of entry were seen.
+SEEN_DOTTED_DATE, SEEN_UNCLEAR_COMMA, SEEN_CODE, SEEN_BARE_DIGITS = (1 << bit for bit in range(5, 9))
+
+_BITS = {None: 0, "point": POINT, "comma": COMMA, "dmy": DMY, "mdy": MDY, "ymd": YMD}
+_DECIMAL_LEFT: dict[int, DecimalMark] = {COMMA: "point", POINT: "comma"}
+_ORDER_LEFT: dict[int, DateOrder] = {MDY: "dmy", DMY: "mdy"}
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """Settles only entries that can be read two ways, and that their column does not settle."""
+
+    date_order: DateOrder | None = None
+    decimal: DecimalMark | None = None
+
+
+UNSTATED = Conventions()
+
+
+def proven_by(clues: int) -> Conventions:
+    """Year first is never proven: 31/02/23 is more likely a slip than a day in 2031."""
+    return Conventions(_ORDER_LEFT.get(clues & (DMY | MDY)), _DECIMAL_LEFT.get(clues & DECIMALS))
+
+
+def settle(clues: int, stated: Conventions, likely: Conventions = UNSTATED) -> int:
+    """The bits of a column's conventions. `likely` is a last resort, unless the clues conflict."""
+    proven = proven_by(clues)
+    decimal = proven.decimal or stated.decimal
+    if not decimal and not clues & DECIMALS:
+        decimal = likely.decimal
+    order = proven.date_order or stated.date_order
+    if stated.date_order == "ymd" and not clues & YMD:
+        order = "ymd"
+    if not order and not clues & (DMY | MDY):
+        order = "dmy" if clues & SEEN_DOTTED_DATE else likely.date_order
+    return _BITS[decimal] | _BITS[order]
