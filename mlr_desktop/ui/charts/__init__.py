@@ -1,0 +1,1 @@
+"""Charts drawn with QPainter, for the screen and for print."""

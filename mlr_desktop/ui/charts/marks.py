@@ -1,0 +1,109 @@
+"""Draws one series: markers, lines, areas or bars. Positions are in the painter's units, NaN for a gap."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
+
+from mlr_desktop.workbook.cells import Floats, Indexes
+from mlr_desktop.workbook.drawings import Series
+
+_MOST_VERTICES = 4000
+
+
+def has_line(series: Series) -> bool:
+    return series.kind == "line" or (series.kind == "scatter" and series.line)
+
+
+def has_markers(series: Series) -> bool:
+    if series.kind == "scatter":
+        return bool(series.marker) or not series.line
+    return series.kind == "line" and bool(series.marker)
+
+
+def _points(x: Floats, y: Floats) -> list[QPointF]:
+    return list(map(QPointF, x.tolist(), y.tolist()))
+
+
+def _thinned(values: Floats) -> Indexes:
+    """Which points of a long series to draw: the lowest and highest of each short stretch."""
+    if len(values) <= _MOST_VERTICES:
+        return np.arange(len(values))
+    size = math.ceil(2 * len(values) / _MOST_VERTICES)
+    stretches = np.pad(values, (0, -len(values) % size), "edge").reshape(-1, size)
+    lowest = np.nan_to_num(stretches, nan=np.inf).argmin(axis=1)
+    highest = np.nan_to_num(stretches, nan=-np.inf).argmax(axis=1)
+    starts = np.arange(len(stretches)) * size
+    return np.unique(np.concatenate([[0, len(values) - 1], starts + lowest, starts + highest]))
+
+
+def paint_marker(painter: QPainter, centre: QPointF, series: Series, radius: float, alpha: int = 255) -> None:
+    color = QColor(f"#{series.color}")
+    color.setAlpha(alpha)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color)
+    if series.marker == "diamond":
+        corners = ((0, -1), (1, 0), (0, 1), (-1, 0))
+        painter.drawPolygon(QPolygonF([centre + QPointF(x, y) * radius * 1.25 for x, y in corners]))
+    else:
+        painter.drawEllipse(centre, radius, radius)
+
+
+def paint_markers(painter: QPainter, x: Floats, y: Floats, series: Series) -> None:
+    known = np.isfinite(x + y)
+    x, y = x[known], y[known]
+    radius, alpha = (3.2, 220) if len(x) <= 150 else (2.4, 175) if len(x) <= 1500 else (1.8, 130)
+    if len(x) > 5000:
+        distinct = np.unique(np.rint(x / 1.5) * 1e6 + np.rint(y / 1.5), return_index=True)[1]
+        x, y = x[distinct], y[distinct]
+    if len(x) <= 300 or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+        for point in _points(x, y):
+            paint_marker(painter, point, series, radius, alpha)
+        return
+    # Stamping one small image is several times faster than filling each shape.
+    transform = painter.deviceTransform()
+    scale = math.hypot(transform.m11(), transform.m12())
+    side = math.ceil(3 * radius * scale) + 1
+    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    stamp.fill(Qt.GlobalColor.transparent)
+    stamp.setDevicePixelRatio(scale)
+    half = side / scale / 2
+    with QPainter(stamp) as stamper:
+        stamper.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_marker(stamper, QPointF(half, half), series, radius, alpha)
+    for point in _points(x - half, y - half):
+        painter.drawImage(point, stamp)
+
+
+def paint_line(painter: QPainter, x: Floats, y: Floats, series: Series) -> None:
+    kept = _thinned(y)
+    x, y = x[kept], y[kept]
+    segments = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
+    pen = QPen(QColor(f"#{series.color}"), 2 if len(x) <= 500 else 1)
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    painter.setPen(pen)
+    # Separate segments leave gaps open, and stroke far faster than one path that crosses itself.
+    painter.drawLines([QLineF(*ends) for ends in segments[np.isfinite(segments).all(axis=1)].tolist()])
+
+
+def paint_area(painter: QPainter, x: Floats, base: Floats, y: Floats, series: Series) -> None:
+    kept = _thinned(y)
+    color = QColor(f"#{series.color}")
+    color.setAlpha(215)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color)
+    painter.drawPolygon(QPolygonF(_points(x[kept], y[kept]) + _points(x[kept], base[kept])[::-1]))
+
+
+def paint_bars(
+    painter: QPainter, starts: Floats, width: float, base: Floats, tips: Floats, series: Series
+) -> None:
+    """`starts` and `width` run along the category axis, which goes upwards in a bar chart."""
+    color = QColor(f"#{series.color}")
+    bars = np.column_stack([starts, np.minimum(base, tips), np.abs(tips - base)])[_thinned(tips)]
+    for start, low, length in bars[np.isfinite(bars).all(axis=1)].tolist():
+        rect = (
+            QRectF(low, start, length, width) if series.kind == "bar" else QRectF(start, low, width, length)
+        )
+        painter.fillRect(rect, color)

@@ -1,0 +1,102 @@
+"""Axis ranges, with round ticks and their labels."""
+
+import math
+from collections.abc import Callable
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_desktop.ui.charts.values import number_text
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Floats
+from mlr_desktop.workbook.dates import serial_of
+from mlr_desktop.workbook.drawings import ChartAxis
+from mlr_desktop.workbook.number_formats import is_date_format
+
+_EPOCH = date(2000, 1, 1)
+
+
+class Scale(NamedTuple):
+    low: float
+    high: float
+    ticks: list[tuple[float, str]]
+
+    def share(self, values: Floats | float) -> Floats:
+        """From 0 at the low end to 1 at the high end. Values far outside are brought in, for Qt's sake."""
+        span = self.high - self.low
+        return (np.clip(values, self.low - 50 * span, self.high + 50 * span) - self.low) / span
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
+
+
+def _range(values: Floats, axis: ChartAxis, *, from_zero: bool) -> tuple[float, float]:
+    finite = values[np.isfinite(values)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
+    if from_zero:
+        low, high = min(low, 0), max(high, 0)
+    low = low if axis.minimum is None else axis.minimum
+    high = high if axis.maximum is None else axis.maximum
+    size = max(abs(low), abs(high))
+    if high - low > max(size * 1e-12, 1e-290):
+        return low, high
+    spread = size / 10 if size > 1e-280 else 1
+    if axis.minimum is not None:
+        return low, low + spread
+    return high - spread, high + spread * (axis.maximum is None)
+
+
+def _general_format(step: float, size: float) -> str:
+    """As many decimals as the step needs. Years stay free of thousands separators."""
+    decimals = -math.floor(math.log10(step) + 1e-9)
+    if size >= 1e12 or size < 1e-5:
+        return "0." + "0" * max(1, decimals + math.floor(math.log10(size))) + "E+00"
+    return ("#,##0" if size >= 10_000 else "0") + ("." + "0" * decimals if decimals > 0 else "")
+
+
+def _month_starts(low: float, high: float, count: int, book: Workbook) -> list[float]:
+    """The firsts of months at an even step, or nothing when the range is too short or holds no dates."""
+    if low < 61 or high > 2_900_000 or high - low < 90:
+        return []
+    origin = serial_of(_EPOCH, date1904=book.date1904)
+    first, last = (_EPOCH + timedelta(days=end - origin) for end in (low, high))
+    least = (high - low) / 30.4 / count
+    step = next((months for months in (1, 2, 3, 6) if months >= least), 0) or 12 * math.ceil(least / 12)
+    months = range(first.year * 12, last.year * 12 + last.month, step)
+    serials = (serial_of(date(month // 12, month % 12 + 1, 1), date1904=book.date1904) for month in months)
+    return [serial for serial in serials if low <= serial <= high]
+
+
+def value_scale(values: Floats, axis: ChartAxis, count: int, book: Workbook, *, from_zero: bool) -> Scale:
+    """A scale with about `count` steps at most."""
+    low, high = _range(values, axis, from_zero=from_zero)
+    code, count = axis.number_format, max(count, 1)
+    if is_date_format(code):
+        margin = (high - low) / 40
+        start, end = low - margin * (axis.minimum is None), high + margin * (axis.maximum is None)
+        if firsts := _month_starts(start, end, count, book):
+            return Scale(start, end, [(tick, number_text(tick, code, book)) for tick in firsts])
+    step = _round_step((high - low) / count)
+    if is_date_format(code) and high - low >= 1:
+        step = max(step, 1)
+    if axis.minimum is None:
+        low = math.floor(low / step + 1e-9) * step
+    if axis.maximum is None:
+        high = math.ceil(high / step - 1e-9) * step
+    is_general = code.casefold() == "general"
+    if is_general:
+        code = _general_format(step, max(abs(low), abs(high)))
+    ticks = [
+        index * step for index in range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
+    ]
+    labels = ["0" if is_general and not tick else number_text(tick, code, book) for tick in ticks]
+    return Scale(low, high, list(zip(ticks, labels, strict=True)))
+
+
+def category_scale(count: int, label: Callable[[int], str], most_labels: int) -> Scale:
+    """Category n lies at n, with half a step to spare at each end."""
+    every = max(1, math.ceil(count / max(most_labels, 1)))
+    return Scale(-0.5, max(count, 1) - 0.5, [(index, label(index)) for index in range(0, count, every)])

@@ -1,0 +1,50 @@
+"""A chart's lettering. Text is wrapped or elided to its room, never clipped."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+Align = Qt.AlignmentFlag
+
+
+class Lettering:
+    def __init__(self, pixels: int, color: str, weight: QFont.Weight = QFont.Weight.Normal) -> None:
+        self._font, self._color = QFont(), QColor(color)
+        self._font.setPixelSize(pixels)
+        self._font.setWeight(weight)
+        # Unhinted text keeps its width when the painter is scaled.
+        self._font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        self._metrics = QFontMetricsF(self._font)
+        self.height = self._metrics.height()
+
+    def width(self, text: str) -> float:
+        return self._metrics.horizontalAdvance(text)
+
+    def lines(self, text: str, width: float, most: int = 1) -> list[str]:
+        lines: list[str] = []
+        for word in text[:500].split():
+            if lines and (len(lines) == most or self.width(f"{lines[-1]} {word}") <= width):
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return [self._metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]
+
+    def paint(
+        self,
+        painter: QPainter,
+        rect: QRectF,
+        text: str,
+        align: Align = Align.AlignHCenter,
+        most_lines: int = 1,
+    ) -> float:
+        """Write from the top of the rectangle. Gives the height used."""
+        lines = self.lines(text, rect.width(), most_lines)
+        painter.setFont(self._font)
+        painter.setPen(self._color)
+        for index, line in enumerate(lines):
+            room = QRectF(rect.left(), rect.top() + index * self.height, rect.width(), self.height)
+            painter.drawText(room, int(align) | Qt.TextFlag.TextDontClip, line)
+        return len(lines) * self.height
+
+
+def small_lettering() -> Lettering:
+    return Lettering(11, "#5A6169")

@@ -1,0 +1,80 @@
+"""The numbers and labels behind a chart."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_desktop.ui.charts.separators import local_separators
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Column, Floats, Kind, join_columns
+from mlr_desktop.workbook.display import plain_text
+from mlr_desktop.workbook.drawings import Chart, ChartData
+from mlr_desktop.workbook.number_formats import format_value
+from mlr_desktop.workbook.ranges import Area
+from mlr_desktop.workbook.sheet import Sheet
+
+_LARGEST = 1e300
+"""Beyond this, the distance between two values could overflow."""
+
+
+class Values(NamedTuple):
+    numbers: Floats
+    """NaN wherever there is no number."""
+    label: Callable[[int], str]
+    number_format: str = "General"
+
+
+def number_text(number: float, code: str, book: Workbook) -> str:
+    return format_value(number, code, date1904=book.date1904, separators=local_separators()).text.strip()
+
+
+def _source(data: ChartData, book: Workbook) -> tuple[Sheet, Area] | None:
+    """The one row or column that holds the values. Of several levels of categories, it is the innermost."""
+    sheet = book.find_sheet(data.reference.sheet) if data.reference else None
+    if not (data.reference and sheet and (used := sheet.used_area)):
+        return None
+    area = data.reference.area
+    if area.is_whole_columns or area.is_whole_rows:
+        area = area.intersection(Area(0, 0, used.bottom, used.right)) or Area.cell(area.top, area.left)
+    return sheet, area._replace(left=area.right) if area.height >= area.width else area._replace(
+        top=area.bottom
+    )
+
+
+def source_columns(chart: Chart, book: Workbook) -> tuple[Column, ...]:
+    """The columns that the chart reads. While they stay the same objects, the chart looks the same."""
+    sources = (_source(data, book) for series in chart.series for data in (series.x, series.y))
+    return tuple(sheet.column(index) for sheet, area in filter(None, sources) for index in area.columns)
+
+
+def values_of(data: ChartData, book: Workbook) -> Values:
+    if source := _source(data, book):
+        sheet, area = source
+        rows = np.arange(area.top, area.bottom + 1, dtype=np.int32)
+        cells = join_columns([sheet.column(index).at(rows) for index in area.columns])
+        if cells.kinds.any() or not data.stored:
+            return _from_cells(cells, book)
+    numbers = np.array([item if isinstance(item, int | float) else np.nan for item in data.stored], float)
+
+    def label(index: int) -> str:
+        item = data.stored[index]
+        return number_text(float(item), "General", book) if isinstance(item, int | float) else item or ""
+
+    return Values(_plottable(numbers), label)
+
+
+def _from_cells(cells: Column, book: Workbook) -> Values:
+    is_number = cells.kinds == Kind.NUMBER
+
+    def label(index: int) -> str:
+        if is_number[index]:
+            return number_text(cells.values.item(index), book.styles[cells.styles[index]].number_format, book)
+        return plain_text(book.value(cells.kinds[index], cells.values.item(index)))
+
+    code = book.styles[cells.styles[is_number.argmax()]].number_format
+    return Values(_plottable(np.where(is_number, cells.values, np.nan)), label, code)
+
+
+def _plottable(numbers: Floats) -> Floats:
+    return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)

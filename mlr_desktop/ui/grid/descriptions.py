@@ -1,0 +1,38 @@
+"""Cells in words, for screen readers and tooltips."""
+
+import html
+
+from mlr_desktop.ui.grid.surface import Surface
+from mlr_desktop.workbook.cells import Kind
+from mlr_desktop.workbook.navigation import Position
+from mlr_desktop.workbook.ranges import cell_name
+
+STALE_TIP = "This formula's result is not known until Excel recalculates it."
+
+
+def _stored(surface: Surface, cell: Position) -> tuple[int, float, int]:
+    """The kind, value and style of the cell, or of the merge that holds it."""
+    row, column, _, _ = surface.merges.at(*cell)
+    found = surface.sheet.column(column).between(row, row)
+    return (
+        (found.kinds.item(), found.values.item(), found.styles.item()) if len(found) else (Kind.EMPTY, 0, 0)
+    )
+
+
+def spoken_text(surface: Surface, cell: Position) -> str:
+    kind, value, style = _stored(surface, cell)
+    text = surface.labeller.natural(kind, value, surface.labeller.look(style)).text
+    return f"{cell_name(*cell)} {text.strip()}".strip()
+
+
+def tooltip(surface: Surface, cell: Position, width: int) -> str:
+    """Why a cell is marked, or the number behind its ####. Escaped, since Qt reads tooltips as HTML."""
+    kind, value, style = _stored(surface, cell)
+    labeller, look = surface.labeller, surface.labeller.look(style)
+    if kind == Kind.STALE:
+        text = STALE_TIP
+    elif kind == Kind.NUMBER and set(labeller.fitted(kind, value, look, width).text) == {"#"}:
+        text = labeller.natural(kind, value, look).text
+    else:
+        return ""
+    return f"<p style='white-space:pre'>{html.escape(text, quote=False)}</p>"

@@ -1,0 +1,48 @@
+"""Keeps the painted cells as tiles, so that scrolling and selecting only copy pixels."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPixmap
+
+from mlr_desktop.ui.grid.cell_painter import Patch
+from mlr_desktop.ui.grid.colors import PAPER
+from mlr_desktop.ui.grid.geometry import Band, Pane
+
+_WIDTH, _HEIGHT = 1024, 160
+"""In device pixels, so that tiles meet exactly at any screen scale."""
+
+
+def _covering(band: Band, size: int, ratio: float) -> list[tuple[int, float]]:
+    """The tiles along a band, each with where it starts in the window."""
+    shift = round(band.shift * ratio)
+    first, last = (int(end * ratio - shift) // size for end in (band.start, band.end))
+    return [(index, (index * size + shift) / ratio) for index in range(first, last + 1)]
+
+
+class Tiles:
+    def __init__(self, patch_at: Callable[[QRectF], Patch]) -> None:
+        self._patch_at = patch_at
+        self._kept: dict[tuple[int, int, float], QPixmap] = {}
+
+    def paint(self, painter: QPainter, panes: list[Pane], ratio: float) -> None:
+        shown = {}
+        for pane in panes:
+            painter.setClipRect(pane.rect)
+            for down, y in _covering(pane.rows, _HEIGHT, ratio):
+                for across, x in _covering(pane.columns, _WIDTH, ratio):
+                    key = down, across, ratio
+                    if key not in self._kept:
+                        self._kept[key] = self._render(*key)
+                    shown[key] = self._kept[key]
+                    painter.drawPixmap(QPointF(x, y), shown[key])
+        self._kept = shown
+
+    def _render(self, down: int, across: int, ratio: float) -> QPixmap:
+        tile = QPixmap(_WIDTH, _HEIGHT)
+        tile.setDevicePixelRatio(ratio)
+        tile.fill(PAPER)
+        width, height = _WIDTH / ratio, _HEIGHT / ratio
+        with QPainter(tile) as painter:
+            self._patch_at(QRectF(across * width, down * height, width, height)).paint(painter, ratio)
+        return tile
