@@ -31,10 +31,9 @@ class Batch:
         self._groups = group_by_shape(packed, starts)
         self.clues: Bits = np.zeros(len(texts), np.uint16)
         for group in self._groups:
-            clues: int | Bits = group.form.clues
+            self.clues[group.members] = group.form.clues
             if any(way.convention & DATE_ORDERS for way in group.form.ways):
-                clues |= _orders_ruled_out(group.form, _digits(packed, starts, group))
-            self.clues[group.members] = clues
+                self.clues[group.members] |= _orders_ruled_out(group.form, _digits(packed, starts, group))
 
     def texts(self, chosen: Mask) -> list[str]:
         return list(itertools.compress(self._joined.split("\0"), chosen.tolist())) if chosen.any() else []

@@ -45,4 +45,8 @@ def count_digits(shape: str) -> int:
 
 def whole_numbers(digits: Digits) -> NDArray[np.int64]:
     """Each row, of at most 18 digits, as a number. No digits give 0."""
-    return digits @ 10 ** np.arange(digits.shape[1] - 1, -1, -1, dtype=np.int64)
+    numbers = np.zeros(len(digits), np.int64)
+    for place in digits.T:
+        numbers *= 10
+        numbers += place
+    return numbers

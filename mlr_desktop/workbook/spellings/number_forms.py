@@ -31,7 +31,7 @@ _NUMBER = re.compile(
     r"(?P<before>[-+(¤% ]*+)(?P<body>[09.,' ]++)(?:[eE](?P<exponent>[-+]?[09]{1,4}))?(?P<after>[-)¤% ]*+)"
 )
 _SIGNS = {"n": 1, "+n": 1, "n.-": 1, "n.--": 1, "-n.-": -1, "-n": -1, "n-": -1, "(n)": -1}
-_GROUPED = re.compile(r"9{1,3}(?P<mark>[,.' ])999(?:(?P=mark)999)*|99?(?:,99)+,999")
+_GROUPED = re.compile(r"9{1,3}(?P<mark>[,.' ])[09]99(?:(?P=mark)[09]99)*|99?(?:,99)+,999")
 
 
 class _Number(NamedTuple):
