@@ -200,8 +200,9 @@ class Navigator:
                 index = (index + direction) % len(selection.areas)
                 position = self._entry(selection.areas[index], direction)
             merge = self.merges.at(*position).intersection(selection.areas[index])
-            if merge and position == self._first_shown(merge):
-                return Selection(selection.areas, position)
+            # A merge is visited once, on the first line that runs through it.
+            if merge and position[across] == self._first_shown(merge)[across]:
+                return Selection(selection.areas, self._first_shown(merge))
         return selection
 
     def select_all(self, selection: Selection) -> Selection:

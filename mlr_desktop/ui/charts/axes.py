@@ -55,7 +55,7 @@ def _widest(scale: Scale, lettering: Lettering, *, words: bool = False) -> float
 
 def _bottom_scale(side: Side, width: float, lettering: Lettering) -> Scale:
     """The scale with the most labels that stand clear of each other."""
-    count = max(1, int(width / (14 if side.is_category else 55)))
+    count = max(1, int(width / (14 if side.is_category else 45)))
     while True:
         scale = side.scale_for(count)
         needed = _widest(scale, lettering, words=side.is_category) + _GAP

@@ -94,6 +94,9 @@ def paint_area(painter: QPainter, x: Floats, base: Floats, y: Floats, series: Se
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(color)
     painter.drawPolygon(QPolygonF(_points(x[kept], y[kept]) + _points(x[kept], base[kept])[::-1]))
+    if len(kept) < len(y):
+        # A spike narrower than a pixel would otherwise vanish.
+        paint_line(painter, x, y, series)
 
 
 def paint_bars(

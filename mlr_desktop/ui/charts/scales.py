@@ -93,6 +93,9 @@ def value_scale(values: Floats, axis: ChartAxis, count: int, book: Workbook, *, 
         index * step for index in range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
     ]
     labels = ["0" if is_general and not tick else number_text(tick, code, book) for tick in ticks]
+    if count > 1 and len(set(labels)) < len(labels):
+        # The format has too few decimals for so fine a step.
+        return value_scale(values, axis, count - 1, book, from_zero=from_zero)
     return Scale(low, high, list(zip(ticks, labels, strict=True)))
 
 

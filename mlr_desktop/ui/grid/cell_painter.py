@@ -1,5 +1,6 @@
 """Paints the cells of one patch of a sheet: gridlines, fills, borders and text."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
@@ -39,33 +40,40 @@ def _read(sheet: Sheet, rows: NDArray[np.int32], columns: NDArray[np.int32]) -> 
     return kinds, values, styles
 
 
+def rows_under(rect: QRectF, track: Track) -> NDArray[np.int32]:
+    return track.shown(rect.top() - _BORDER_REACH, rect.bottom() + _BORDER_REACH)
+
+
 class Patch:
     """The cells under a rectangle of sheet pixels, placed relative to its corner."""
 
     def __init__(
-        self, sheet: Sheet, merges: Merges, tracks: tuple[Track, Track], labeller: Labeller, rect: QRectF
+        self,
+        sheet: Sheet,
+        merges: Merges,
+        tracks: tuple[Track, Track],
+        labeller: Labeller,
+        rect: QRectF,
+        ratio: float,
     ) -> None:
-        self._sheet, self._labeller, self._rect = sheet, labeller, rect
+        self._sheet, self._labeller, self._rect, self._ratio = sheet, labeller, rect, ratio
         self._row_track, self._column_track = tracks
-        self._x, self._y = rect.left(), rect.top()
-        rows = self._row_track.shown(rect.top() - _BORDER_REACH, rect.bottom() + _BORDER_REACH)
+        rows = rows_under(rect, self._row_track)
         columns = self._column_track.shown(rect.left() - _BORDER_REACH, rect.right() + _BORDER_REACH)
         self._rows: list[int] = rows.tolist()
         self._columns: list[int] = columns.tolist()
-        self._tops, self._bottoms = ((self._row_track.edges[rows + end] - self._y).tolist() for end in (0, 1))
-        self._lefts, self._rights = (
-            (self._column_track.edges[columns + end] - self._x).tolist() for end in (0, 1)
-        )
+        self._tops, self._bottoms = ([self._y_of(row + end) for row in self._rows] for end in (0, 1))
+        self._lefts, self._rights = ([self._x_of(column + end) for column in self._columns] for end in (0, 1))
         self._all_merges = merges
         self._kinds, self._values, self._styles = _read(sheet, rows, columns)
         self._merges: list[Area] = []
         self._merged: dict[Position, Area] = {}
         """The merge over each covered cell, by its place in the patch."""
 
-    def paint(self, painter: QPainter, ratio: float) -> None:
+    def paint(self, painter: QPainter) -> None:
         if not self._rows or not self._columns:
             return
-        hair = 1 / ratio
+        hair = 1 / self._ratio
         self._find_merges()
         labels, stale = self._labels()
         if self._sheet.gridlines:
@@ -74,15 +82,24 @@ class Patch:
                 if placed.label.width > placed.box.right - placed.box.left and not placed.look.angle:
                     self._clear_behind(painter, placed, hair)
         self._paint_fills(painter, hair)
-        self._paint_borders(painter, ratio)
+        self._paint_borders(painter)
         paint_labels(painter, labels)
         for box in stale:
             paint_stale_mark(painter, box, self._labeller.zoom)
 
+    def _snapped(self, pixel: float) -> float:
+        """On a whole device pixel, so that lines are sharp and neighbouring patches agree."""
+        return math.floor(pixel * self._ratio + 0.51) / self._ratio
+
+    def _x_of(self, column: int) -> float:
+        return self._snapped(self._column_track.edge(column) - self._rect.left())
+
+    def _y_of(self, row: int) -> float:
+        return self._snapped(self._row_track.edge(row) - self._rect.top())
+
     def _box(self, area: Area) -> Box:
-        rows, columns = self._row_track, self._column_track
-        left, right = columns.edge(area.left) - self._x, columns.edge(area.right + 1) - self._x
-        return Box(left, rows.edge(area.top) - self._y, right, rows.edge(area.bottom + 1) - self._y)
+        top, left, bottom, right = area
+        return Box(self._x_of(left), self._y_of(top), self._x_of(right + 1), self._y_of(bottom + 1))
 
     def _cell_box(self, down: int, across: int) -> Box:
         return Box(self._lefts[across], self._tops[down], self._rights[across], self._bottoms[down])
@@ -110,9 +127,10 @@ class Patch:
         cells = [
             (*self._cell(merge.top, merge.left), self._box(merge), None) for merge in self._merges
         ] + self._unmerged_cells()
-        labels, stale = [], []
+        labels, stale, height = [], [], self._rect.height()
         for kind, value, look, box, position in cells:
-            if not kind:
+            # The rows just outside the patch are there only for their borders.
+            if not kind or box.bottom <= 0 or box.top >= height:
                 continue
             if position and look.alignment.horizontal == "centerContinuous":
                 box = self._centred_across(*position)
@@ -147,7 +165,7 @@ class Patch:
     def _texts_outside(self) -> list[Position]:
         """The nearest texts to the left and right, which may spill in through empty cells."""
         reach, rows, found = _SPILL_REACH * self._labeller.zoom, np.array(self._rows, np.int32), []
-        nearby = self._column_track.shown(self._x - reach, self._rect.right() + reach)
+        nearby = self._column_track.shown(self._rect.left() - reach, self._rect.right() + reach)
         before, after = nearby[nearby < self._columns[0]][::-1], nearby[nearby > self._columns[-1]]
         for side, columns in ((0, before), (-1, after)):
             open_rows = rows[self._kinds[:, side] == Kind.EMPTY]
@@ -223,8 +241,8 @@ class Patch:
         right, bottom = min(box.right, self._rights[-1]), min(box.bottom, self._bottoms[-1])
         return Box(max(box.left, self._lefts[0]), max(box.top, self._tops[0]), right, bottom)
 
-    def _paint_borders(self, painter: QPainter, ratio: float) -> None:
-        borders = Borders(ratio)
+    def _paint_borders(self, painter: QPainter) -> None:
+        borders = Borders(self._ratio)
         for down, across, look in self._styled(lambda style: any(style.border)):
             border, box = look.style.border, self._cell_box(down, across)
             if merge := self._merged.get((down, across)):

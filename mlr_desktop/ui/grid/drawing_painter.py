@@ -72,7 +72,8 @@ def _paint_placeholder(painter: QPainter, rect: QRectF, placeholder: Placeholder
         parts = [(metrics.elidedText(line, Qt.TextElideMode.ElideRight, int(inside.width())), inside)]
     else:
         label = metrics.elidedText(placeholder.label, Qt.TextElideMode.ElideRight, int(inside.width()))
-        parts = [(label, inside), (placeholder.text[:2000], inside.adjusted(0, metrics.height(), 0, 0))]
+        whole_lines = inside.adjusted(0, metrics.height(), 0, -(inside.height() % metrics.lineSpacing()))
+        parts = [(label, inside), (placeholder.text[:2000], whole_lines)]
     painter.setPen(FAINT_INK)
     for text, room in parts:
         painter.fillRect(

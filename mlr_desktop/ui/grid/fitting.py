@@ -70,7 +70,7 @@ class Fitter:
             label = self._labeller.natural(kind, value, look)
             width = turned_size(label, look.angle)[0]
             if look.wraps and not look.angle:
-                width = max(map(label.face.metrics.horizontalAdvance, label.text.splitlines()), default=0)
+                width = max(map(label.face.width, label.text.splitlines()), default=0)
             widest = max(widest, width + look.margins + FILTER_BUTTON * (row in buttons))
         return min(math.ceil(widest + 3) / PIXELS_PER_DIGIT, MAX_WIDTH)
 
@@ -85,9 +85,9 @@ class Fitter:
     def grown_heights(self, sheet: Sheet, merges: Merges) -> Floats:
         """What each row needs for large fonts and wrapped text, up to the last that needs anything."""
         needs = []
-        if self._tall_styles()[2].any():
-            for index, column in sheet.columns.items():
-                width = sheet.column_axis.size_of(index)
+        if sheet.used_area and self._tall_styles()[2].any():
+            for index in sheet.columns.keys() & sheet.used_area.columns:
+                column, width = sheet.columns[index], sheet.column_axis.size_of(index)
                 if column not in self._grown or self._grown[column][0] != (width, merges):
                     self._grown[column] = (
                         (width, merges),

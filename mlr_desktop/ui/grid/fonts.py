@@ -26,7 +26,13 @@ class Face(NamedTuple):
     metrics: QFontMetricsF
     ascent: float
     height: float
-    digit_width: float
+    ascii_widths: tuple[float, ...]
+
+    def width(self, text: str) -> float:
+        if text.isascii():
+            # Several times faster than asking Qt, and the same while there is no kerning.
+            return sum(map(self.ascii_widths.__getitem__, text.encode()))
+        return self.metrics.horizontalAdvance(text)
 
 
 @cache
@@ -52,10 +58,14 @@ def pixel_size(font: Font, zoom: float) -> int:
 def face_of(font: Font, pixels: int) -> Face:
     found = QFont(_family(font.name))
     found.setStyleHint(QFont.StyleHint.SansSerif)
+    # Like Excel, use no kerning or ligatures. Scripts that need shaping still get it.
+    found.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
+    found.setKerning(False)
     found.setPixelSize(pixels)
     found.setBold(font.bold)
     found.setItalic(font.italic)
     found.setUnderline(font.underline)
     found.setStrikeOut(font.strike)
     metrics = QFontMetricsF(found)
-    return Face(found, metrics, metrics.ascent(), metrics.height(), max(1, metrics.horizontalAdvance("0")))
+    widths = tuple(metrics.horizontalAdvance(chr(code) if 32 <= code < 127 else " ") for code in range(128))
+    return Face(found, metrics, metrics.ascent(), metrics.height(), widths)

@@ -74,9 +74,9 @@ def paint_labels(painter: QPainter, labels: list[Placed]) -> None:
         elif label.fill_at is not None:
             tail = label.text[label.fill_at :]
             right = box.right - 1 - look.padding - (look.indent if label.side == "right" else 0)
-            baseline = round(y + face.ascent)
+            baseline = y + face.ascent
             painter.drawText(QPointF(x, baseline), label.text[: label.fill_at])
-            painter.drawText(QPointF(right - face.metrics.horizontalAdvance(tail), baseline), tail)
+            painter.drawText(QPointF(right - face.width(tail), baseline), tail)
         else:
             _paint_text(painter, label, x, y)
         if clip:
@@ -87,7 +87,7 @@ def _paint_text(painter: QPainter, label: Label, x: float, y: float) -> None:
     if label.block:
         label.block.draw(painter, QPointF(x, y))
     else:
-        painter.drawText(QPointF(x, round(y + label.face.ascent)), label.text)
+        painter.drawText(QPointF(x, y + label.face.ascent), label.text)
 
 
 def paint_stale_mark(painter: QPainter, box: Box, zoom: float) -> None:

@@ -110,9 +110,9 @@ class Labeller:
             code, date1904 = look.style.number_format, self.book.date1904
             text, color, fill_at = format_value(value, code, date1904=date1904, separators=self._separators)
             ink = QColor(f"#{color}") if color else ink
-        text = text[:_LONGEST_SHOWN]
+        text = text[:_LONGEST_SHOWN].replace("\t", " ")
         side = look.side or _NATURAL_SIDES.get(kind, "left")
-        return Label(text, face.metrics.horizontalAdvance(text), face, ink, side, fill_at)
+        return Label(text, face.width(text), face, ink, side, fill_at)
 
     def fitted(self, kind: int, stored: float, look: Look, width: float, height: float = math.inf) -> Label:
         """The label for a cell of the given size. Only a text can come out wider than the cell."""
@@ -139,8 +139,8 @@ class Labeller:
         return _reworded(label, " ".join(label.text.splitlines())) if has_breaks else label
 
     def _with_fewer_digits(self, label: Label, number: float, room: float) -> Label:
-        # One more than the digits that fit, since a decimal point is narrow.
-        most = min(len(label.text) - 1, int(room / label.face.digit_width) + 1)
+        # Half a digit is spare, since a decimal point is narrow.
+        most = min(len(label.text) - 1, int(room / max(1, label.face.width("0")) + 0.5))
         for characters in range(most, max(0, most - 2), -1):
             text = format_general(number, characters, self._separators)
             if not text:
@@ -167,9 +167,9 @@ class Labeller:
             return _reworded(
                 label, label.face.metrics.elidedText(label.text, Qt.TextElideMode.ElideRight, room)
             )
-        count = max(1, int(room / max(1, label.face.metrics.horizontalAdvance("#"))))
+        count = max(1, int(room / max(1, label.face.width("#"))))
         return _reworded(label._replace(fill_at=None), "#" * count)
 
 
 def _reworded(label: Label, text: str) -> Label:
-    return label._replace(text=text, width=label.face.metrics.horizontalAdvance(text))
+    return label._replace(text=text, width=label.face.width(text))

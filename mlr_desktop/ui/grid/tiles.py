@@ -9,7 +9,7 @@ from mlr_desktop.ui.grid.cell_painter import Patch
 from mlr_desktop.ui.grid.colors import PAPER
 from mlr_desktop.ui.grid.geometry import Band, Pane
 
-_WIDTH, _HEIGHT = 1024, 160
+_WIDTH, _HEIGHT = 640, 100
 """In device pixels, so that tiles meet exactly at any screen scale."""
 
 
@@ -20,10 +20,18 @@ def _covering(band: Band, size: int, ratio: float) -> list[tuple[int, float]]:
     return [(index, (index * size + shift) / ratio) for index in range(first, last + 1)]
 
 
+def _sheet_rect(down: int, across: int, ratio: float) -> QRectF:
+    width, height = _WIDTH / ratio, _HEIGHT / ratio
+    return QRectF(across * width, down * height, width, height)
+
+
 class Tiles:
-    def __init__(self, patch_at: Callable[[QRectF], Patch]) -> None:
+    def __init__(self, patch_at: Callable[[QRectF, float], Patch]) -> None:
         self._patch_at = patch_at
         self._kept: dict[tuple[int, int, float], QPixmap] = {}
+
+    def take_over(self, other: "Tiles", is_unchanged: Callable[[QRectF], bool]) -> None:
+        self._kept = {key: tile for key, tile in other._kept.items() if is_unchanged(_sheet_rect(*key))}
 
     def paint(self, painter: QPainter, panes: list[Pane], ratio: float) -> None:
         shown = {}
@@ -42,7 +50,6 @@ class Tiles:
         tile = QPixmap(_WIDTH, _HEIGHT)
         tile.setDevicePixelRatio(ratio)
         tile.fill(PAPER)
-        width, height = _WIDTH / ratio, _HEIGHT / ratio
         with QPainter(tile) as painter:
-            self._patch_at(QRectF(across * width, down * height, width, height)).paint(painter, ratio)
+            self._patch_at(_sheet_rect(down, across, ratio), ratio).paint(painter)
         return tile

@@ -1,0 +1,117 @@
+from typing import get_args
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter, QPdfWriter
+
+from mlr_desktop.ui.charts.painter import paint_chart
+from mlr_desktop.ui.charts.scales import value_scale
+from mlr_desktop.ui.charts.text import small_lettering
+from mlr_desktop.ui.charts.values import values_of
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Column, Kind
+from mlr_desktop.workbook.drawings import Chart, ChartAxis, ChartData, ChartKind, Series
+from mlr_desktop.workbook.ranges import Reference, parse_area
+from mlr_desktop.workbook.sheet import Sheet
+
+pytestmark = pytest.mark.usefixtures("qapp")
+RED, BLUE, OUTSIDE = 0xFF0000, 0x0000FF, 0x123456
+
+
+def series(kind, y, color="FF0000", x=()):
+    return Series("Sales", ChartData(stored=tuple(x)), ChartData(stored=tuple(y)), color, kind=kind)
+
+
+def painted(chart, width=400, height=260):
+    image = QImage(width + 20, height + 20, QImage.Format.Format_RGB32)
+    image.fill(OUTSIDE)
+    with QPainter(image) as painter:
+        paint_chart(painter, QRectF(0, 0, width, height), chart, Workbook())
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) & 0xFFFFFF
+
+
+def labels(values, **axis):
+    scale = value_scale(np.array(values, float), ChartAxis(**axis), 5, Workbook(), from_zero=False)
+    return [label for _, label in scale.ticks]
+
+
+data = st.lists(st.floats() | st.none() | st.text(max_size=5), max_size=6)
+limits = st.none() | st.floats(-1e6, 1e6)
+axes = st.builds(ChartAxis, st.text(), limits, limits, st.sampled_from(["General", "0%", "mmm-yy", "h:mm"]))
+
+
+@pytest.mark.parametrize("kind", get_args(ChartKind))
+@given(
+    st.lists(st.tuples(data, data), max_size=3),
+    axes,
+    axes,
+    st.sampled_from([None, "right", "bottom"]),
+    st.sampled_from([None, "stacked", "percent"]),
+    st.sampled_from([(300, 200), (90, 400), (30, 30), (1, 1)]),
+)
+def test_any_chart_is_drawn_within_its_rectangle(kind, pairs, x_axis, y_axis, legend, stacking, size):
+    chart = Chart("Title", tuple(series(kind, y, x=x) for x, y in pairs), x_axis, y_axis, legend, stacking)
+    image = painted(chart, *size)
+    assert (image[size[1] :] == OUTSIDE).all() and (image[:, size[0] :] == OUTSIDE).all()
+
+
+@pytest.mark.parametrize("kind", ["column", "bar"])
+@pytest.mark.parametrize("stacking", [None, "stacked", "percent"])
+def test_bars_are_in_proportion(kind, stacking):
+    image = painted(Chart("", (series(kind, [10]), series(kind, [30], "0000FF")), stacking=stacking))
+    assert (image == BLUE).sum() / (image == RED).sum() == pytest.approx(3, rel=0.06)
+
+
+def test_a_line_runs_over_columns():
+    image = painted(Chart("", (series("line", [1, 1]), series("column", [2, 2], "0000FF"))))
+    assert (image[:, (image == BLUE).any(axis=0)] == RED).any()
+
+
+def test_pie_slices_are_in_proportion():
+    image = painted(Chart("", (series("pie", [3, 1]),)))
+    assert (image == 0x4472C4).sum() / (image == 0xED7D31).sum() == pytest.approx(3, rel=0.05)
+
+
+@pytest.mark.parametrize("kind", ["scatter", "line", "area", "column"])
+def test_a_long_series_keeps_its_one_spike(kind):
+    y = np.zeros(20_001)
+    y[12_345] = 1
+    top = painted(Chart("", (series(kind, y.tolist()),)))[:60, :390]
+    assert (((top >> 16) - (top & 0xFF)).astype(np.int32) > 8).any()
+
+
+def test_ticks_are_round_and_honour_the_axis():
+    assert labels([0.03, 0.38]) == ["0", "0.1", "0.2", "0.3", "0.4"]
+    assert labels([0, 2], number_format="0") == ["0", "1", "2"]
+    assert labels([2019, 2023]) == ["2019", "2020", "2021", "2022", "2023"]
+    assert labels([0.4], minimum=0, maximum=0.5, number_format="0%")[::5] == ["0%", "50%"]
+    assert labels([45292, 45650], number_format="d mmm") == ["1 Jan", "1 Apr", "1 Jul", "1 Oct", "1 Jan"]
+
+
+def test_long_text_is_wrapped_and_then_elided():
+    lettering = small_lettering()
+    lines = lettering.lines("a long title " * 20, 100, 2)
+    assert len(lines) == 2 and lines[1].endswith("…") and max(map(lettering.width, lines)) <= 101
+
+
+@pytest.mark.parametrize(
+    ("sheet", "address", "expected"),
+    [("Data", "A:A", [1, 2]), ("Data", "A2:B2", [2, 2]), ("Gone", "A1:A2", [9]), ("Data", "F1:F2", [9])],
+)
+def test_values_come_from_cells_or_else_from_the_chart(sheet, address, expected):
+    column = Column.of([0, 1], Kind.NUMBER, [1, 2])
+    book = Workbook((Sheet("Data", {0: column, 1: column}),))
+    assert (
+        values_of(ChartData(Reference(sheet, parse_area(address)), (9,)), book).numbers.tolist() == expected
+    )
+
+
+def test_a_chart_stays_vector_in_a_pdf(tmp_path):
+    writer = QPdfWriter(str(tmp_path / "chart.pdf"))
+    with QPainter(writer) as painter:
+        paint_chart(painter, QRectF(0, 0, 400, 260), Chart("", (series("scatter", range(500)),)), Workbook())
+    del writer
+    assert b"/Subtype /Image" not in (tmp_path / "chart.pdf").read_bytes()
