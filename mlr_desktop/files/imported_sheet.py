@@ -38,12 +38,15 @@ def gather_columns(parts: Iterable[Cells], counts: Indexes) -> dict[int, Column]
     """Deal the cells out to their columns. Knowing each column's count spares a second copy of them."""
     ends = counts.cumsum()
     next_free = ends - counts
-    fields = [np.empty(counts.sum(), dtype) for dtype in (np.int32, np.uint8, np.float64, np.int32)]
+    fields: list[np.ndarray] = [
+        np.empty(counts.sum(), dtype) for dtype in (np.int32, np.uint8, np.float64, np.int32)
+    ]
     for part in parts:
         order = part.columns.argsort(kind="stable")
         added = np.bincount(part.columns, minlength=len(counts))
         places = np.arange(len(order)) + np.repeat(next_free - (added.cumsum() - added), added)
-        for field, source in zip(fields, (part.rows, part.kinds, part.values, part.styles), strict=True):
+        sources: list[np.ndarray] = [part.rows, part.kinds, part.values, part.styles]
+        for field, source in zip(fields, sources, strict=True):
             field[places] = source[order]
         next_free += added
     return {

@@ -119,6 +119,7 @@ def _scaled(digits: Digits, powers: NDArray[np.int64]) -> Floats:
     if digits.shape[1] <= _EXACT_DIGITS and powers.max() <= 0 and sizes.max() < len(_EXACT_POWERS):
         # Both sides are exact, so the division rounds only once.
         return whole_numbers(digits) / _EXACT_POWERS[sizes]
+    # Spell each as digits, e, a sign and five places of exponent, for a parser that rounds correctly.
     length = digits.shape[1]
     spelled = np.empty((len(digits), length + 7), np.uint8)
     spelled[:, :length] = digits + ord("0")
