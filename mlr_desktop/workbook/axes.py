@@ -7,8 +7,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from mlr_desktop.workbook.cells import Indexes
 
-LINE = np.dtype([("size", "f8"), ("hidden", "?"), ("style", "i4"), ("markup", "i4")])
-"""A row or column. Size 0 means the default; `markup` stands for what else the file said about it."""
+LINE = np.dtype([("size", "f8"), ("fixed", "?"), ("hidden", "?"), ("style", "i4"), ("markup", "i4")])
+"""A row or column. Size 0 means the default, and a size that is not `fixed` follows the content.
+
+`markup` stands for what else the file said about it.
+"""
 
 DEFAULT_ROW_HEIGHT = 15.0
 DEFAULT_COLUMN_WIDTH = 9.140625

@@ -54,6 +54,7 @@ class Sheet:
     has_cells: bool = True
     """False for a sheet that is one big chart or a dialog."""
     gridlines: bool = True
+    prints_one_page_wide: bool = False
     tab_color: str | None = None
     cursor: tuple[int, int] = (0, 0)
     """The active cell when the file was saved."""

@@ -1,0 +1,88 @@
+"""Opens any supported file, telling its kind by its content rather than its name."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlr_desktop.files.disk import DiskFile, read_file
+from mlr_desktop.files.xlsx.markup import local_name
+from mlr_desktop.files.xlsx.package import Package
+from mlr_desktop.files.xlsx.reader import DAMAGE, read_xlsx, workbook_part
+from mlr_desktop.files.xlsx.source import Source
+from mlr_desktop.workbook.book import MAX_SHEET_NAME, Workbook
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.progress import Progress, unwatched
+from mlr_desktop.workbook.spellings import Conventions
+
+_ZIP = b"PK"
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_ZIP_SUFFIXES = ".xlsx", ".xlsm", ".xltx", ".xltm", ".xlsb", ".ods"
+
+
+@dataclass(frozen=True)
+class OpenedFile:
+    workbook: Workbook
+    disk_file: DiskFile
+    source: Source | None = None
+    """None when the file is not an xlsx, and so is saved as a new one."""
+    values_only: bool = False
+    """Whether formulas and formatting were left behind."""
+
+
+def open_file(
+    path: Path, progress: Progress = unwatched, conventions: Conventions | None = None
+) -> OpenedFile:
+    data, disk_file = read_file(path)
+    try:
+        return _read(data, disk_file, progress, conventions or Conventions())
+    except Problem as problem:
+        raise Problem(f'"{path.name}" cannot be opened. {problem.message}') from None
+    except MemoryError:
+        raise Problem(f'There is not enough memory to open "{path.name}". Close other programs.') from None
+
+
+def _read(data: bytes, disk_file: DiskFile, progress: Progress, conventions: Conventions) -> OpenedFile:
+    path = disk_file.path
+    if not data:
+        raise Problem("The file is empty.")
+    if data.startswith(_COMPOUND_FILE) and _ENCRYPTED in data:
+        raise Problem(
+            "It is protected by a password. Open it in Excel, remove the password under "
+            "File > Info > Protect Workbook, and save a copy."
+        )
+    if data[:2] == _ZIP and data[2:3] < b"\x09":
+        try:
+            package = Package(data)
+            part = workbook_part(package)
+            if part and not part.endswith(".bin") and local_name(package.xml(part)) == "workbook":
+                source = read_xlsx(package, part, progress)
+                return OpenedFile(source.workbook, disk_file, source)
+        except DAMAGE as error:
+            raise Problem(
+                "It is damaged, or was not saved or downloaded completely. "
+                "Try File > Open > Open and Repair in Excel, or get a new copy."
+            ) from error
+        if not (part or "").endswith(".bin") and "content.xml" not in package:
+            raise Problem("It is not a spreadsheet. Open an Excel workbook or a csv file.")
+    elif not data.startswith(_COMPOUND_FILE):
+        if path.suffix.lower() in _ZIP_SUFFIXES:
+            raise Problem(
+                "It is named like a workbook but is not one, or it is damaged. "
+                "If it is a text export, change the end of its name to .csv."
+            )
+        from mlr_desktop.files.delimited import read_delimited
+
+        return OpenedFile(read_delimited(data, _sheet_name(path), conventions, progress), disk_file)
+    from mlr_desktop.files.values_only import read_values_only
+
+    return OpenedFile(read_values_only(data, progress), disk_file, values_only=True)
+
+
+def _sheet_name(path: Path) -> str:
+    name = re.sub(r"[^\w .,&()+-]", "_", path.stem)[:MAX_SHEET_NAME].strip()
+    try:
+        Workbook().check_sheet_name(name)
+    except Problem:
+        return "Data"
+    return name

@@ -1,0 +1,1 @@
+"""Reads xlsx and xlsm files, and saves them by adding to the original instead of rebuilding it."""

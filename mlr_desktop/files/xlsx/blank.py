@@ -1,0 +1,45 @@
+"""The empty package that a workbook from any other source is saved into."""
+
+import io
+import zipfile
+from dataclasses import replace
+
+from mlr_desktop.files.xlsx.markup import MAIN, RELATIONSHIPS
+from mlr_desktop.files.xlsx.package import CONTENT_TYPES, Package
+from mlr_desktop.files.xlsx.source import Retained, Source
+from mlr_desktop.files.xlsx.style_writer import DEFAULT_STYLES
+from mlr_desktop.workbook.book import Workbook
+
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_SPREADSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+_WORKBOOK_PART = "xl/workbook.xml"
+
+
+def _one_relationship(kind: str, target: str) -> str:
+    link = f'<Relationship Id="rId1" Type="{RELATIONSHIPS}/{kind}" Target="{target}"/>'
+    return f'<Relationships xmlns="{_PACKAGE}/relationships">{link}</Relationships>'
+
+
+def blank_source(book: Workbook) -> Source:
+    parts = {
+        CONTENT_TYPES: f'<Types xmlns="{_PACKAGE}/content-types">'
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        '<Default Extension="xml" ContentType="application/xml"/>'
+        f'<Override PartName="/{_WORKBOOK_PART}" ContentType="{_SPREADSHEET}.sheet.main+xml"/>'
+        f'<Override PartName="/xl/styles.xml" ContentType="{_SPREADSHEET}.styles+xml"/></Types>',
+        "_rels/.rels": _one_relationship("officeDocument", _WORKBOOK_PART),
+        _WORKBOOK_PART: f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}">'
+        f'<workbookPr date1904="{int(book.date1904)}"/>'
+        f'<bookViews><workbookView activeTab="{book.active}"/></bookViews><sheets/></workbook>',
+        "xl/_rels/workbook.xml.rels": _one_relationship("styles", "styles.xml"),
+        "xl/styles.xml": DEFAULT_STYLES.decode(),
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, xml in parts.items():
+            archive.writestr(
+                zipfile.ZipInfo(name), '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n' + xml
+            )
+    return Source(
+        Package(buffer.getvalue()), _WORKBOOK_PART, replace(book, sheets=()), {}, Retained(), style_count=1
+    )

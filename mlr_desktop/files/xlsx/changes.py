@@ -1,0 +1,72 @@
+"""Finds the cells and rows in which a sheet differs from the file that it came from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import NO_FORMULA, Column, Formula, Kind
+from mlr_desktop.workbook.ranges import MAX_ROWS
+from mlr_desktop.workbook.sheet import Sheet
+
+ABSENT = -1
+"""The style of a changed cell that is no longer stored at all."""
+
+
+@dataclass(frozen=True)
+class Changes:
+    cells: dict[int, Column]
+    """By column, what the changed cells now hold."""
+    rows: NDArray[np.int32]
+    """The rows with a changed cell or setting."""
+    intact_masters: set[tuple[int, int, int]]
+    """Formula, row and column of each rewritten cell that still holds a formula that others share."""
+    lost_formulas: bool
+    has_stale: bool
+
+
+def is_shared(formula: Formula) -> bool:
+    return ("t", "shared") in formula.markup
+
+
+def find_changes(book: Workbook, before: Sheet, after: Sheet) -> Changes:
+    cells: dict[int, Column] = {}
+    masters, broken, lost_formulas = set(), [], False
+    for index in before.columns.keys() | after.columns.keys():
+        old, new = before.column(index), after.column(index)
+        if old is new or not len(changed := _changed_cells(old, new)):
+            continue
+        cells[index] = changed
+        previous = old.at(changed.rows).formulas
+        for position in np.flatnonzero(previous != NO_FORMULA).tolist():
+            number, row = int(previous[position]), int(changed.rows[position])
+            formula, now = book.formulas[number], changed.formulas[position]
+            lost_formulas |= bool(now == NO_FORMULA)
+            if is_shared(formula) and (formula.row, formula.column) == (row, index):
+                masters.add((number, row, index)) if now == number else broken.append(number)
+
+    # Cells that shared an overwritten formula now need it spelled out.
+    for index, column in after.columns.items() if broken else ():
+        if (orphans := np.isin(column.formulas, broken)).any():
+            cells[index] = cells[index].overlaid(column[orphans]) if index in cells else column[orphans]
+
+    touched = np.zeros(MAX_ROWS, bool)
+    for column in cells.values():
+        touched[column.rows] = True
+    if before.row_axis is not after.row_axis:
+        for rows in (before.row_axis.indexes, after.row_axis.indexes):
+            touched[rows[before.row_axis.at(rows) != after.row_axis.at(rows)]] = True
+    has_stale = any((column.kinds == Kind.STALE).any() for column in cells.values())
+    return Changes(cells, np.flatnonzero(touched).astype(np.int32), masters, lost_formulas, has_stale)
+
+
+def _changed_cells(old: Column, new: Column) -> Column:
+    if not len(old):
+        return new
+    blanked = Column.of(old.rows, styles=ABSENT).overlaid(new)
+    previous = Column.of(new.rows, styles=ABSENT).overlaid(old)
+    differs = np.zeros(len(blanked), bool)
+    for was, now in zip(previous.fields, blanked.fields, strict=True):
+        differs |= was != now
+    return blanked[differs]

@@ -1,0 +1,115 @@
+"""Writes a chart description as a native Excel chart."""
+
+import numpy as np
+from lxml import etree
+from openpyxl.chart import ScatterChart
+from openpyxl.chart.axis import ChartLines, NumericAxis
+from openpyxl.chart.chartspace import ChartContainer, ChartSpace
+from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef
+from openpyxl.chart.legend import Legend
+from openpyxl.chart.marker import Marker
+from openpyxl.chart.plotarea import PlotArea
+from openpyxl.chart.series import SeriesLabel, XYSeries
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText, Text
+from openpyxl.chart.title import Title
+from openpyxl.drawing.line import LineProperties
+from openpyxl.drawing.text import (
+    CharacterProperties,
+    Paragraph,
+    ParagraphProperties,
+    RegularTextRun,
+    RichTextProperties,
+)
+
+from mlr_desktop.files.xlsx.markup import CHART, encode_text, find_all, parse, serialize
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Kind
+from mlr_desktop.workbook.drawings import Chart, ChartAxis, ChartData, Series
+
+_INK, _RULE, _GRID = "404040", "BFBFBF", "E5E5E5"
+_THIN, _BOLD_LINE = 9525, 22225
+_UPRIGHT = -5_400_000
+_MANY_POINTS = 300
+
+
+def chart_xml(chart: Chart, book: Workbook) -> bytes:
+    plot = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+    plot.series = [_series(index, series) for index, series in enumerate(chart.series)]
+    _describe_axis(plot.x_axis, chart.x_axis, upright=False)
+    _describe_axis(plot.y_axis, chart.y_axis, upright=True)
+    area = PlotArea()
+    area._charts, area._axes = [plot], [plot.x_axis, plot.y_axis]
+    legend = chart.legend and Legend(legendPos=chart.legend[0], overlay=False, txPr=_text_style(900))
+    body = ChartContainer(
+        title=_title(chart.title, 1200, bold=True),
+        autoTitleDeleted=False,
+        plotArea=area,
+        legend=legend,
+        plotVisOnly=False,
+    )
+    frame = GraphicalProperties(solidFill="FFFFFF", ln=_line(_RULE))
+    root = parse(etree.tostring(ChartSpace(roundedCorners=False, chart=body, spPr=frame).to_tree()))
+    # openpyxl would need an object for every stored point.
+    all_data = [data for series in chart.series for data in (series.x, series.y)]
+    for holder, data in zip(find_all(root, ".//numRef"), all_data, strict=True):
+        holder.append(parse(_stored_points(data, book)))
+    return serialize(root)
+
+
+def _line(color: str, width: int = _THIN) -> LineProperties:
+    return LineProperties(solidFill=color, w=width)
+
+
+def _text_style(size: int, *, bold: bool = False, text: str | None = None, upright: bool = False) -> RichText:
+    font = CharacterProperties(sz=size, b=bold, solidFill=_INK)
+    paragraph = Paragraph(pPr=ParagraphProperties(defRPr=font))
+    paragraph.r = [] if text is None else [RegularTextRun(rPr=font, t=encode_text(text))]
+    return RichText(bodyPr=RichTextProperties(rot=_UPRIGHT if upright else 0, vert="horz"), p=[paragraph])
+
+
+def _title(text: str, size: int, *, bold: bool = False, upright: bool = False) -> Title | None:
+    # Excel refuses to open a chart whose title is longer than this.
+    rich = _text_style(size, bold=bold, text=text[:255], upright=upright)
+    return Title(tx=Text(rich=rich), overlay=False) if text else None
+
+
+def _describe_axis(axis: NumericAxis, wanted: ChartAxis, *, upright: bool) -> None:
+    axis.title = _title(wanted.title, 1000, upright=upright)
+    axis.scaling.min, axis.scaling.max = wanted.minimum, wanted.maximum
+    axis.numFmt = NumFmt(encode_text(wanted.number_format), sourceLinked=False)
+    axis.delete, axis.axPos, axis.tickLblPos = False, "l" if upright else "b", "low"
+    axis.majorTickMark, axis.crosses, axis.crossBetween = None, "autoZero", "midCat"
+    axis.majorGridlines = ChartLines(GraphicalProperties(ln=_line(_GRID))) if upright else None
+    axis.spPr, axis.txPr = GraphicalProperties(ln=_line(_RULE)), _text_style(900)
+
+
+def _series(index: int, series: Series) -> XYSeries:
+    assert series.x.reference and series.y.reference
+    paint = GraphicalProperties(solidFill=series.color, ln=LineProperties(noFill=True))
+    return XYSeries(
+        idx=index,
+        order=index,
+        tx=SeriesLabel(v=encode_text(series.name[:255])),
+        spPr=GraphicalProperties(
+            ln=_line(series.color, _BOLD_LINE) if series.line else LineProperties(noFill=True)
+        ),
+        marker=Marker(
+            series.marker or "none", 3 if series.y.reference.area.height > _MANY_POINTS else 5, paint
+        ),
+        xVal=AxDataSource(numRef=NumRef(series.x.reference.text(absolute=True))),
+        yVal=NumDataSource(numRef=NumRef(series.y.reference.text(absolute=True))),
+        smooth=False,
+    )
+
+
+def _stored_points(data: ChartData, book: Workbook) -> bytes:
+    """A copy of the values, which previews draw without reading the cells."""
+    assert data.reference
+    area = data.reference.area
+    cells = book.sheet(data.reference.sheet).column(area.left).between(area.top, area.bottom)
+    numbers = cells[np.flatnonzero(cells.kinds == Kind.NUMBER)]
+    pairs = zip((numbers.rows - area.top).tolist(), numbers.values.tolist(), strict=True)
+    points = "".join(f'<pt idx="{index}"><v>{value!r}</v></pt>' for index, value in pairs)
+    head = f'<formatCode>General</formatCode><ptCount val="{area.height}"/>'
+    return f'<numCache xmlns="{CHART}">{head}{points}</numCache>'.encode()

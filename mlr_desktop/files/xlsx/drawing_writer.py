@@ -1,0 +1,57 @@
+"""Places new charts on a sheet, beside whatever its drawing part already holds."""
+
+from mlr_desktop.files.xlsx.markup import (
+    CHART,
+    DRAWING,
+    EMU_PER_PIXEL,
+    RELATIONSHIPS,
+    SHEET_DRAWING,
+    attribute,
+    escape,
+    find_all,
+    parse,
+)
+from mlr_desktop.files.xlsx.package_edit import PackageEdit
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.drawings import Chart, Drawing
+from mlr_desktop.workbook.sheet import Sheet
+
+_EMPTY = f'<xdr:wsDr xmlns:xdr="{SHEET_DRAWING}" xmlns:a="{DRAWING}"/>'.encode()
+
+
+def add_drawings(edit: PackageEdit, sheet_part: str, book: Workbook, sheet: Sheet) -> str | None:
+    """Write the sheet's new charts. Returns the sheet's id for its drawing part, if it had to be made."""
+    added = [(d, d.content) for d in sheet.drawings if not d.in_file and isinstance(d.content, Chart)]
+    if not added:
+        return None
+    from mlr_desktop.files.xlsx.chart_writer import chart_xml  # openpyxl is slow to import.
+
+    part, new_link = next(iter(edit.package.related(sheet_part, "drawing")), None), None
+    if part is None:
+        part, new_link = edit.add(sheet_part, "drawing")
+        edit.put(part, parse(edit.in_own_namespaces(_EMPTY)))
+    root = edit.tree(part)
+    used = {attribute(shape, "id") for shape in find_all(root, ".//cNvPr")}
+    free_ids = (number for number in range(2, len(used) + len(added) + 2) if str(number) not in used)
+    for (drawing, chart), shape_id in zip(added, free_ids, strict=False):
+        chart_part, link_id = edit.add(part, "chart")
+        edit.put(chart_part, [edit.in_own_namespaces(chart_xml(chart, book))])
+        root.append(parse(edit.in_own_namespaces(_anchor(drawing, chart, shape_id, link_id))))
+    return new_link
+
+
+def _anchor(drawing: Drawing, chart: Chart, shape_id: int, link_id: str) -> bytes:
+    start, end = drawing.start, drawing.end
+    x, y, width, height = (
+        round(p * EMU_PER_PIXEL) for p in (start.x, start.y, end.x - start.x, end.y - start.y)
+    )
+    return f"""<xdr:oneCellAnchor xmlns:xdr="{SHEET_DRAWING}" xmlns:a="{DRAWING}">\
+<xdr:from><xdr:col>{start.column}</xdr:col><xdr:colOff>{x}</xdr:colOff>\
+<xdr:row>{start.row}</xdr:row><xdr:rowOff>{y}</xdr:rowOff></xdr:from><xdr:ext cx="{width}" cy="{height}"/>\
+<xdr:graphicFrame macro=""><xdr:nvGraphicFramePr>\
+<xdr:cNvPr id="{shape_id}" name="Chart {shape_id}" descr="{escape(chart.title).decode()}"/>\
+<xdr:cNvGraphicFramePr/></xdr:nvGraphicFramePr>\
+<xdr:xfrm><a:off x="0" y="0"/><a:ext cx="0" cy="0"/></xdr:xfrm>\
+<a:graphic><a:graphicData uri="{CHART}">\
+<c:chart xmlns:c="{CHART}" xmlns:r="{RELATIONSHIPS}" r:id="{link_id}"/>\
+</a:graphicData></a:graphic></xdr:graphicFrame><xdr:clientData/></xdr:oneCellAnchor>""".encode()

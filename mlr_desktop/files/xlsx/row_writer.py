@@ -1,0 +1,236 @@
+"""Writes changed cells and rows as XML, and splices them between the bytes that stay."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import orjson
+
+from mlr_desktop.files.xlsx.changes import ABSENT, Changes
+from mlr_desktop.files.xlsx.markup import Damaged, escape
+from mlr_desktop.files.xlsx.source import Retained
+from mlr_desktop.files.xlsx.style_writer import StyleWriter
+from mlr_desktop.files.xlsx.tags import Chunk, Tag
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import (
+    EMPTY_COLUMN,
+    NO_FORMULA,
+    Column,
+    Floats,
+    Indexes,
+    Kind,
+    join_columns,
+    span,
+)
+from mlr_desktop.workbook.formula_text import text_at
+from mlr_desktop.workbook.progress import Progress
+from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, column_letters
+from mlr_desktop.workbook.sheet import Sheet
+
+# The XML is a sequence of items: a row's start tag, its cells, its end tag. A key sorts them.
+_ITEMS_PER_ROW = MAX_COLUMNS + 2
+# An item that we write is a line of pieces: the kept bytes before it, and then its own.
+_KEPT, _OPENING, _ROW_NUMBER, _STYLE, _TYPE, _CONTENT = range(6)
+_CELLS_PER_BATCH = 100_000
+
+
+def _keys(rows: Indexes, slots: Indexes | int) -> Indexes:
+    return rows.astype(np.int64) * _ITEMS_PER_ROW + slots
+
+
+def _objects(items: list[bytes]) -> np.ndarray:
+    return np.fromiter(items, object, len(items))
+
+
+def _numerals(numbers: Floats | Indexes, before: bytes = b"", after: bytes = b"") -> np.ndarray:
+    """Each number in the fewest digits that read back exactly."""
+    listed = orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+    listed = before + listed.replace(b".0,", b",").replace(b",", after + b"," + before)
+    return _objects(listed.split(b",")[: len(numbers)])
+
+
+class RowWriter:
+    def __init__(
+        self,
+        book: Workbook,
+        sheet: Sheet,
+        changes: Changes,
+        retained: Retained,
+        styles: StyleWriter,
+        progress: Progress,
+    ) -> None:
+        self._book, self._sheet, self._changes = book, sheet, changes
+        self._retained, self._styles, self._progress = retained, styles, progress
+        for column in changes.cells.values():
+            styles.register(column.styles)
+        styles.register(sheet.row_axis.lines["style"])
+
+    def spliced(self, chunks: Iterator[Chunk]) -> Iterator[bytes]:
+        """The content of sheetData: the file's own chunks, if any, with the changes worked in."""
+        next_row = 0
+        for chunk in chunks:
+            if not len(chunk.rows):
+                continue
+            if chunk.rows[0] < next_row:
+                raise Damaged("rows are out of order")
+            yield from self._new_rows(next_row, int(chunk.rows[0]) - 1)
+            yield from self._splice(chunk)
+            next_row = int(chunk.rows[-1]) + 1
+        yield from self._new_rows(next_row, MAX_ROWS - 1)
+
+    def _batches(self, first: int, last: int) -> Iterator[tuple[Indexes, np.ndarray]]:
+        """The keys and pieces of the changed items between two rows, a bounded number at a time."""
+        window = span(self._changes.rows, first, last)
+        rows = self._changes.rows[window]
+        if not len(rows):
+            return
+        counts = np.full(len(rows), 2)
+        for column in self._changes.cells.values():
+            counts[rows.searchsorted(column.rows[span(column.rows, first, last)])] += 1
+        breaks = np.flatnonzero(np.diff(counts.cumsum() // _CELLS_PER_BATCH)) + 1
+        done = window.start
+        for batch in np.split(rows, breaks):
+            yield self._items(batch)
+            done += len(batch)
+            self._progress(done / len(self._changes.rows))
+
+    def _new_rows(self, first: int, last: int) -> Iterator[bytes]:
+        for _, pieces in self._batches(first, last):
+            yield b"".join(pieces.ravel().tolist())
+
+    def _splice(self, chunk: Chunk) -> Iterator[bytes]:
+        xml, position = chunk.spans.data, 0
+        for keys, pieces in self._batches(int(chunk.rows[0]), int(chunk.rows[-1])):
+            old_keys, old_starts = _old_items(chunk)
+            places = old_keys.searchsorted(keys)
+            cut_starts = old_starts[places]
+            cut_ends = old_starts[places + (old_keys.take(places, mode="clip") == keys)]
+            kept_starts = np.append(position, cut_ends[:-1])
+            kept = np.flatnonzero(kept_starts < cut_starts)
+            pieces[kept, _KEPT] = _objects(chunk.spans.pieces(kept_starts[kept], cut_starts[kept]))
+            yield b"".join(pieces.ravel().tolist())
+            position = int(cut_ends[-1])
+        yield xml[position:]
+
+    def _items(self, rows: Indexes) -> tuple[Indexes, np.ndarray]:
+        parts = {index: c.between(int(rows[0]), int(rows[-1])) for index, c in self._changes.cells.items()}
+        cells = join_columns([EMPTY_COLUMN, *parts.values()])
+        sizes = [len(part) for part in parts.values()]
+        columns = np.repeat(np.array(list(parts), np.intp), sizes)
+        keys = np.concatenate(
+            [_keys(rows, 0), _keys(rows, _ITEMS_PER_ROW - 1), _keys(cells.rows, columns + 1)]
+        )
+        pieces = np.full((len(keys), _CONTENT + 1), b"", object)
+        starts, ends, of_cells = np.split(pieces, [len(rows), 2 * len(rows)])
+
+        numbers = _numerals(rows + 1, after=b'"')
+        starts[:, _OPENING], starts[:, _ROW_NUMBER], starts[:, _STYLE] = (
+            b'<row r="',
+            numbers,
+            self._row_settings(rows),
+        )
+        ends[:, _OPENING] = b"</row>"
+        of_cells[:, _OPENING] = _objects([b'<c r="' + column_letters(i).encode() for i in parts]).repeat(
+            sizes
+        )
+        of_cells[:, _ROW_NUMBER] = numbers[rows.searchsorted(cells.rows)]
+        styles, which = np.unique(self._styles.file_ids(cells.styles.clip(0)), return_inverse=True)
+        of_cells[:, _STYLE] = _objects([b' s="%d"' % style if style else b"" for style in styles.tolist()])[
+            which
+        ]
+        self._write_values(cells, of_cells)
+        self._write_formulas(cells, columns, of_cells)
+        of_cells[cells.styles == ABSENT] = b""
+        order = keys.argsort(kind="stable")
+        return keys[order], pieces.take(order, axis=0)
+
+    def _row_settings(self, rows: Indexes) -> np.ndarray:
+        lines = self._sheet.row_axis.at(rows)
+        distinct, which = np.unique(lines.view(f"V{lines.itemsize}"), return_inverse=True)
+        written = []
+        for size, fixed, hidden, style, markup in distinct.view(lines.dtype).tolist():
+            written.append(
+                (b' s="%d" customFormat="1"' % self._styles.file_ids(style) if style else b"")
+                + (b' ht="%r"' % size if size else b"")
+                + (b' customHeight="1"' if fixed else b"")
+                + (b' hidden="1"' if hidden else b"")
+                + self._retained.line_markup[markup]
+                + b">"
+            )
+        return _objects(written)[which]
+
+    def _write_values(self, cells: Column, pieces: np.ndarray) -> None:
+        pieces[:, _TYPE], pieces[:, _CONTENT] = b">", b"</c>"
+        numeric = (cells.kinds == Kind.NUMBER) | (cells.kinds == Kind.BOOLEAN)
+        pieces[numeric, _CONTENT] = _numerals(cells.values[numeric], b"<v>", b"</v></c>")
+        pieces[cells.kinds == Kind.BOOLEAN, _TYPE] = b' t="b">'
+        computed, texts = cells.formulas != NO_FORMULA, cells.kinds == Kind.TEXT
+        for chosen, write in (
+            (texts & ~computed, self._typed_text),
+            (texts & computed, self._computed_text),
+            (cells.kinds == Kind.ERROR, self._error),
+        ):
+            if chosen.any():
+                distinct, which = np.unique(cells.values[chosen].astype(np.intp), return_inverse=True)
+                pieces[chosen, _TYPE:] = np.array(list(map(write, distinct.tolist())), object)[which]
+
+    def _typed_text(self, index: int) -> tuple[bytes, bytes]:
+        if index < self._retained.shared_strings:
+            return b' t="s">', b"<v>%d</v></c>" % index
+        text = self._book.texts[index]
+        space = b' xml:space="preserve"' if text != text.strip() or "\n" in text else b""
+        content = self._retained.rich_strings.get(index) or b"<is><t%b>%b</t></is>" % (space, escape(text))
+        return b' t="inlineStr">', content + b"</c>"
+
+    def _computed_text(self, index: int) -> tuple[bytes, bytes]:
+        return b' t="str">', b"<v>%b</v></c>" % escape(self._book.texts[index])
+
+    def _error(self, index: int) -> tuple[bytes, bytes]:
+        metadata = self._retained.value_metadata.get(index)
+        opening = b' t="e" vm="%d">' % metadata if metadata else b' t="e">'
+        return opening, b"<v>%b</v></c>" % escape(self._book.texts[index])
+
+    def _write_formulas(self, cells: Column, columns: Indexes, pieces: np.ndarray) -> None:
+        chosen = np.flatnonzero((cells.formulas != NO_FORMULA) & (cells.styles != ABSENT))
+        places = zip(
+            cells.formulas[chosen].tolist(),
+            cells.rows[chosen].tolist(),
+            columns[chosen].tolist(),
+            strict=True,
+        )
+        written = []
+        for place in places:
+            formula = self._book.formulas[place[0]]
+            markup = dict(formula.markup)
+            if markup.get("t") == "shared" and place not in self._changes.intact_masters:
+                markup = {name: value for name, value in markup.items() if name not in ("t", "si", "ref")}
+            if formula.covers:
+                markup["ref"] = formula.covers.corners()
+            metadata = b' cm="%b"' % escape(markup.pop("cm")) if "cm" in markup else b""
+            settings = b"".join(
+                b' %b="%b"' % (n.encode(), escape(v)) for n, v in markup.items() if "{" not in n
+            )
+            written.append((metadata, b"<f%b>%b</f>" % (settings, escape(text_at(formula, *place[1:])))))
+        if written:
+            additions = np.array(written, object)
+            pieces[chosen, _STYLE] += additions[:, 0]
+            pieces[chosen, _TYPE] += additions[:, 1]
+
+
+def _old_items(chunk: Chunk) -> tuple[Indexes, Indexes]:
+    """The key of each item in the chunk, and where each starts, followed by the chunk's end."""
+    end_tags = chunk.tags(Tag.END)
+    end_tags = end_tags[
+        chunk.spans.words(chunk.starts[end_tags])[:, 0].astype(np.uint32) == int.from_bytes(b"</ro", "little")
+    ]
+    ended_rows = chunk.rows[chunk.row_tags.searchsorted(end_tags) - 1]
+    tags = np.concatenate([chunk.row_tags, chunk.cell_tags, end_tags])
+    keys = [
+        _keys(chunk.rows, 0),
+        _keys(chunk.cell_rows, chunk.cell_columns + 1),
+        _keys(ended_rows, _ITEMS_PER_ROW - 1),
+    ]
+    order = tags.argsort(kind="stable")
+    ordered = np.concatenate(keys)[order]
+    if (ordered[1:] <= ordered[:-1]).any():
+        raise Damaged("cells are out of order")
+    return ordered, np.append(chunk.starts[tags[order]], chunk.starts[-1])

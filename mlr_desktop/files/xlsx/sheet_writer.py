@@ -1,0 +1,135 @@
+"""Brings one sheet's part into line with the workbook."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from lxml import etree
+
+from mlr_desktop.files.xlsx.changes import Changes
+from mlr_desktop.files.xlsx.drawing_writer import add_drawings
+from mlr_desktop.files.xlsx.markup import (
+    MAIN,
+    RELATIONSHIPS,
+    Element,
+    add_child,
+    attribute,
+    ensure_child,
+    find,
+    parse,
+    remove,
+    serialize,
+)
+from mlr_desktop.files.xlsx.package_edit import PackageEdit
+from mlr_desktop.files.xlsx.row_writer import RowWriter
+from mlr_desktop.files.xlsx.sheet_stream import SheetStream
+from mlr_desktop.files.xlsx.source import Source
+from mlr_desktop.files.xlsx.style_writer import StyleWriter
+from mlr_desktop.workbook.axes import Axis
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.progress import Progress
+from mlr_desktop.workbook.ranges import cell_name, parse_area
+from mlr_desktop.workbook.sheet import Sheet
+
+SHEET_ORDER = """
+    sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection protectedRanges
+    scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr
+    conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup headerFooter
+    rowBreaks colBreaks customProperties cellWatches ignoredErrors smartTags drawing legacyDrawing
+    legacyDrawingHF drawingHF picture oleObjects controls webPublishItems tableParts extLst
+""".split()
+_NEW_SHEET = f"""<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><dimension ref="A1"/>\
+<sheetViews><sheetView workbookViewId="0"/></sheetViews><sheetData/>\
+<pageMargins left="0.7" right="0.7" top="0.75" bottom="0.75" header="0.3" footer="0.3"/>\
+</worksheet>""".encode()
+_ROWS_GO_HERE = "\ue000rows\ue000"
+
+
+class SheetWriter:
+    def __init__(self, source: Source, book: Workbook, edit: PackageEdit) -> None:
+        self._source, self._book, self._edit = source, book, edit
+        self._styles = StyleWriter(source, edit)
+
+    def write(self, part: str, before: Sheet, sheet: Sheet, changes: Changes, progress: Progress) -> None:
+        """`before` is the sheet as the part holds it, or an empty one if the part is new."""
+        stored = self._source.sheet_parts.get(sheet.key)
+        root = parse(stored.frame) if stored else self._new_frame(sheet)
+        frame_as_read = serialize(root)
+        if sheet.column_axis is not before.column_axis:
+            self._write_columns(root, sheet.column_axis)
+        if sheet.merges != before.merges:
+            _write_merges(root, sheet)
+        if link_id := add_drawings(self._edit, part, self._book, sheet):
+            drawing = ensure_child(root, "drawing", SHEET_ORDER)
+            drawing.set(f"{{{self._edit.namespace(RELATIONSHIPS)}}}id", link_id)
+        if stored and not len(changes.rows) and serialize(root) == frame_as_read:
+            return
+        _widen_dimension(root, sheet)
+        rows = RowWriter(self._book, sheet, changes, self._source.retained, self._styles, progress)
+        chunks = SheetStream(self._source.package, part).chunks() if stored else iter(())
+        self._edit.put(part, _around(root, rows.spliced(chunks)))
+
+    def _new_frame(self, sheet: Sheet) -> Element:
+        root = parse(self._edit.in_own_namespaces(_NEW_SHEET))
+        view = find(root, "sheetViews/sheetView")
+        assert view is not None
+        if not sheet.gridlines:
+            view.set("showGridLines", "0")
+        # With two tabs selected, Excel would group the sheets and type into both.
+        if not self._source.sheet_parts and sheet is self._book.sheets[self._book.active]:
+            view.set("tabSelected", "1")
+        if any(sheet.frozen):
+            rows, columns = sheet.frozen
+            pane = "bottomRight" if rows and columns else "bottomLeft" if rows else "topRight"
+            splits = {"xSplit": str(columns), "ySplit": str(rows), "topLeftCell": cell_name(rows, columns)}
+            add_child(view, "pane", **splits, activePane=pane, state="frozen")
+        if sheet.prints_one_page_wide:
+            add_child(add_child(root, "sheetPr", SHEET_ORDER), "pageSetUpPr", fitToPage="1")
+            add_child(root, "pageSetup", SHEET_ORDER, orientation="landscape", fitToHeight="0")
+        return root
+
+    def _write_columns(self, root: Element, axis: Axis) -> None:
+        remove(find(root, "cols"))
+        self._styles.register(axis.lines["style"])
+        apart = (np.diff(axis.indexes) > 1) | (axis.lines[1:] != axis.lines[:-1])
+        for run in (
+            np.split(np.arange(len(axis.indexes)), np.flatnonzero(apart) + 1) if len(axis.indexes) else ()
+        ):
+            size, fixed, hidden, style, markup = axis.lines[run[0]].tolist()
+            settings = {
+                "min": axis.indexes[run[0]] + 1,
+                "max": axis.indexes[run[-1]] + 1,
+                "width": size or axis.default_size,
+                "style": self._styles.file_ids(style),
+                "hidden": int(hidden),
+                "customWidth": int(fixed or (bool(size) and not markup)),
+            }
+            column = add_child(ensure_child(root, "cols", SHEET_ORDER), "col")
+            column.attrib.update({name: str(value) for name, value in settings.items() if value})
+            column.attrib.update(parse(b"<col%b/>" % self._source.retained.line_markup[markup]).items())
+
+
+def _write_merges(root: Element, sheet: Sheet) -> None:
+    remove(find(root, "mergeCells"))
+    if sheet.merges:
+        merges = add_child(root, "mergeCells", SHEET_ORDER, count=str(len(sheet.merges)))
+        for area in sheet.merges:
+            add_child(merges, "mergeCell", ref=area.corners())
+
+
+def _widen_dimension(root: Element, sheet: Sheet) -> None:
+    dimension = find(root, "dimension")
+    if dimension is not None and sheet.used_area:
+        stated = parse_area(attribute(dimension, "ref")) or sheet.used_area
+        dimension.set("ref", stated.union(sheet.used_area).corners())
+
+
+def _around(root: Element, rows: Iterator[bytes]) -> Iterable[bytes]:
+    data = ensure_child(root, "sheetData", SHEET_ORDER)
+    data.text = _ROWS_GO_HERE
+    head, tail = serialize(root).split(_ROWS_GO_HERE.encode(), 1)
+    namespace = etree.QName(data).namespace
+    if data.nsmap.get(None) != namespace:
+        # The rows are written without a prefix.
+        head = head[:-1] + f' xmlns="{namespace}">'.encode()
+    return itertools.chain([head], rows, [tail])
