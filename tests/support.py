@@ -1,11 +1,20 @@
 """Where test data lives, and the outside programs that tests use as judges."""
 
+import json
 import os
 import shutil
 import subprocess
+import zipfile
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
+import openpyxl
 import pytest
+
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Column, Kind
+from mlr_desktop.workbook.sheet import Sheet
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -36,3 +45,71 @@ def convert_with_libreoffice(path, target, folder):
     ]
     subprocess.run(command, check=True, capture_output=True, timeout=180)
     return folder / "converted" / f"{path.stem}.{target.split(':')[0]}"
+
+
+VALIDATOR = ROOT / ".tools" / "node_modules" / ".bin" / "ooxml-validator"
+needs_validator = needs(
+    VALIDATOR.exists(), "the Open XML SDK validator is not installed (.ci/run installs it)"
+)
+
+
+def validation_errors(path):
+    """What Microsoft's Open XML SDK finds wrong with a file."""
+    report = json.loads(subprocess.run([VALIDATOR, path], capture_output=True, timeout=120).stdout)
+    return {(error["description"], error.get("path")) for error in report["errors"]}
+
+
+@cache
+def errors_of_original(path):
+    return validation_errors(path)
+
+
+def shared_workbooks():
+    """Every real xlsx and xlsm that opens without a password."""
+    found = sorted(SHARED.glob("workbooks/*.xls[xm]"))
+    return [pytest.param(path, id=path.name) for path in found if path.name != "password-protected.xlsx"]
+
+
+def book_of(rows, name="Data", **sheet_fields):
+    """A workbook with one sheet of plain values. A string that starts with "=" stays text."""
+    book, columns = Workbook(), defaultdict(list)
+    for row, values in enumerate(rows):
+        for column, value in enumerate(values):
+            if value is not None:
+                columns[column].append((row, *book.store(value)))
+    cells = {index: Column.of(*zip(*entries, strict=True)) for index, entries in columns.items()}
+    return book.with_new_sheet(Sheet(name, cells, **sheet_fields))
+
+
+def values_of(book, sheet):
+    """The sheet's filled cells, by row and column."""
+    return {
+        (row, index): book.value(kind, value)
+        for index, column in sheet.columns.items()
+        for row, kind, value in zip(*(field.tolist() for field in column.fields[:3]), strict=True)
+        if kind != Kind.EMPTY
+    }
+
+
+def write_workbook(path, rows, change=None):
+    """Save rows as openpyxl would, after `change` has had its way with the worksheet."""
+    workbook = openpyxl.Workbook()
+    workbook.active.title = "Data"
+    for row in rows:
+        workbook.active.append(list(row))
+    if change:
+        change(workbook.active)
+    workbook.save(path)
+    return path
+
+
+def parts_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def write_parts(path, parts):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return path

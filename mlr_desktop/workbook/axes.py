@@ -13,6 +13,8 @@ LINE = np.dtype([("size", "f8"), ("fixed", "?"), ("hidden", "?"), ("style", "i4"
 `markup` stands for what else the file said about it.
 """
 
+PIXELS_PER_POINT = 96 / 72
+PIXELS_PER_DIGIT = 7
 DEFAULT_ROW_HEIGHT = 15.0
 DEFAULT_COLUMN_WIDTH = 9.140625
 

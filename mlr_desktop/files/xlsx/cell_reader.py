@@ -14,7 +14,7 @@ from mlr_desktop.workbook.axes import LINE
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import NO_FORMULA, CellError, Column, Formula, Indexes, Kind, Value
 from mlr_desktop.workbook.dates import serial_of
-from mlr_desktop.workbook.ranges import parse_area
+from mlr_desktop.workbook.ranges import Area, parse_area
 
 _ATTRIBUTE = re.compile(rb"""([\w:.-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 _TYPES = [b"n", b"s", b"b", b"str", b"e", b"d", b"inlineStr"]
@@ -42,6 +42,8 @@ class CellReader:
     def __init__(self, stream: SheetStream, book: Workbook, retained: Retained) -> None:
         self._stream, self._book, self._retained = stream, book, retained
         self._shared_formulas: dict[str, int] = {}
+        self.uncomputed_arrays: list[Area] = []
+        """The areas of array formulas that were saved without results."""
 
     def _style(self, attributes: dict[bytes, bytes]) -> int:
         style = int(attributes.get(b"s") or 0)
@@ -196,6 +198,8 @@ class CellReader:
         masters = np.array([self._shared_formulas.get(f.get("si", ""), NO_FORMULA) for f in elements])
         cells.formulas[owners[~stands_alone]] = masters[which[~stands_alone]]
         cells.kinds[(cells.formulas != NO_FORMULA) & (cells.kinds == Kind.EMPTY)] = Kind.STALE
+        uncomputed = np.flatnonzero(cells.kinds[own] == Kind.STALE).tolist()
+        self.uncomputed_arrays += [covers for index in uncomputed if (covers := formulas[index].covers)]
 
     def _keep_rich_value(self, cells: Column, position: int, metadata: int) -> None:
         """A picture or data type in a cell is an error value with metadata, which must move with it."""

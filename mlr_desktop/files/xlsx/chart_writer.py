@@ -31,6 +31,7 @@ _INK, _RULE, _GRID = "404040", "BFBFBF", "E5E5E5"
 _THIN, _BOLD_LINE = 9525, 22225
 _UPRIGHT = -5_400_000
 _MANY_POINTS = 300
+_MOST_NUMBERED_LEVELS = 12
 
 
 def chart_xml(chart: Chart, book: Workbook) -> bytes:
@@ -77,6 +78,8 @@ def _title(text: str, size: int, *, bold: bool = False, upright: bool = False) -
 def _describe_axis(axis: NumericAxis, wanted: ChartAxis, *, upright: bool) -> None:
     axis.title = _title(wanted.title, 1000, upright=upright)
     axis.scaling.min, axis.scaling.max = wanted.minimum, wanted.maximum
+    if wanted.minimum == 0 and wanted.maximum and wanted.maximum <= _MOST_NUMBERED_LEVELS:
+        axis.majorUnit = 1
     axis.numFmt = NumFmt(encode_text(wanted.number_format), sourceLinked=False)
     axis.delete, axis.axPos, axis.tickLblPos = False, "l" if upright else "b", "low"
     axis.majorTickMark, axis.crosses, axis.crossBetween = None, "autoZero", "midCat"

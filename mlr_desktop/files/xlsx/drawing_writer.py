@@ -13,7 +13,7 @@ from mlr_desktop.files.xlsx.markup import (
 )
 from mlr_desktop.files.xlsx.package_edit import PackageEdit
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.drawings import Chart, Drawing
+from mlr_desktop.workbook.drawings import Chart, Corner, Drawing
 from mlr_desktop.workbook.sheet import Sheet
 
 _EMPTY = f'<xdr:wsDr xmlns:xdr="{SHEET_DRAWING}" xmlns:a="{DRAWING}"/>'.encode()
@@ -40,18 +40,22 @@ def add_drawings(edit: PackageEdit, sheet_part: str, book: Workbook, sheet: Shee
     return new_link
 
 
-def _anchor(drawing: Drawing, chart: Chart, shape_id: int, link_id: str) -> bytes:
-    start, end = drawing.start, drawing.end
-    x, y, width, height = (
-        round(p * EMU_PER_PIXEL) for p in (start.x, start.y, end.x - start.x, end.y - start.y)
+def _marker(tag: str, corner: Corner) -> str:
+    x, y = round(corner.x * EMU_PER_PIXEL), round(corner.y * EMU_PER_PIXEL)
+    return (
+        f"<xdr:{tag}><xdr:col>{corner.column}</xdr:col><xdr:colOff>{x}</xdr:colOff>"
+        f"<xdr:row>{corner.row}</xdr:row><xdr:rowOff>{y}</xdr:rowOff></xdr:{tag}>"
     )
-    return f"""<xdr:oneCellAnchor xmlns:xdr="{SHEET_DRAWING}" xmlns:a="{DRAWING}">\
-<xdr:from><xdr:col>{start.column}</xdr:col><xdr:colOff>{x}</xdr:colOff>\
-<xdr:row>{start.row}</xdr:row><xdr:rowOff>{y}</xdr:rowOff></xdr:from><xdr:ext cx="{width}" cy="{height}"/>\
+
+
+def _anchor(drawing: Drawing, chart: Chart, shape_id: int, link_id: str) -> bytes:
+    """Both corners are tied to cells, so charts do not overlap where rows are drawn at another height."""
+    return f"""<xdr:twoCellAnchor xmlns:xdr="{SHEET_DRAWING}" xmlns:a="{DRAWING}" editAs="oneCell">\
+{_marker("from", drawing.start)}{_marker("to", drawing.end)}\
 <xdr:graphicFrame macro=""><xdr:nvGraphicFramePr>\
 <xdr:cNvPr id="{shape_id}" name="Chart {shape_id}" descr="{escape(chart.title).decode()}"/>\
 <xdr:cNvGraphicFramePr/></xdr:nvGraphicFramePr>\
 <xdr:xfrm><a:off x="0" y="0"/><a:ext cx="0" cy="0"/></xdr:xfrm>\
 <a:graphic><a:graphicData uri="{CHART}">\
 <c:chart xmlns:c="{CHART}" xmlns:r="{RELATIONSHIPS}" r:id="{link_id}"/>\
-</a:graphicData></a:graphic></xdr:graphicFrame><xdr:clientData/></xdr:oneCellAnchor>""".encode()
+</a:graphicData></a:graphic></xdr:graphicFrame><xdr:clientData/></xdr:twoCellAnchor>""".encode()

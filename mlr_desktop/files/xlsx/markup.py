@@ -24,6 +24,7 @@ EMU_PER_PIXEL = 9525
 MAX_TREE_BYTES = 48_000_000
 """The most XML that is held as a tree. Cells and shared strings are streamed instead."""
 
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -121,8 +122,14 @@ def escape(text: str) -> bytes:
     return escaped.replace('"', "&quot;").encode()
 
 
+def _run_text(element: Element) -> str:
+    text = element.text or ""
+    trimmed = text.strip(" \t\r\n")
+    return text if trimmed != text and element.get(_SPACE) == "preserve" else trimmed
+
+
 def string_item_text(item: Element) -> str:
     """The text of a shared or inline string, without formatting and phonetic hints."""
     if len(item) == 1 and not len(item[0]):
-        return decode_text(item[0].text or "")
-    return decode_text("".join(map(text_of, find_all(item, "t") + find_all(item, "r/t"))))
+        return decode_text(_run_text(item[0]))
+    return decode_text("".join(map(_run_text, find_all(item, "t") + find_all(item, "r/t"))))

@@ -18,6 +18,7 @@ from mlr_desktop.files.xlsx.source import Retained, SheetPart
 from mlr_desktop.files.xlsx.tags import Chunk
 from mlr_desktop.workbook.axes import DEFAULT_COLUMN_WIDTH, DEFAULT_ROW_HEIGHT, LINE, Axis
 from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Column, Kind
 from mlr_desktop.workbook.limits import MAX_FILLED_CELLS
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress
@@ -62,7 +63,17 @@ class SheetReader:
             lines.append(settings[stated])
             progress(stream.share_done)
         indexes, first = np.unique(np.concatenate(rows), return_index=True)
-        return Sheet(name, sorter.columns(), Axis(DEFAULT_ROW_HEIGHT, indexes, np.concatenate(lines)[first]))
+        sheet = Sheet(name, sorter.columns(), Axis(DEFAULT_ROW_HEIGHT, indexes, np.concatenate(lines)[first]))
+        for area in (area for area in reader.uncomputed_arrays if area.height * area.width > 1):
+            self._cell_count += area.height * area.width
+            check_cell_count(self._cell_count)
+            covered = {
+                index: sheet.column(index).at(np.arange(area.top, area.bottom + 1)) for index in area.columns
+            }
+            sheet = sheet.overlaid(
+                {i: Column.of(c.rows, Kind.STALE, 0, c.styles, c.formulas) for i, c in covered.items()}
+            )
+        return sheet
 
     def _with_layout(self, sheet: Sheet, root: Element, part: str) -> Sheet:
         view, defaults = find(root, "sheetViews/sheetView"), find(root, "sheetFormatPr")

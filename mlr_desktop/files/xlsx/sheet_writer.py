@@ -85,6 +85,8 @@ class SheetWriter:
             add_child(view, "pane", **splits, activePane=pane, state="frozen")
         if sheet.prints_one_page_wide:
             add_child(add_child(root, "sheetPr", SHEET_ORDER), "pageSetUpPr", fitToPage="1")
+            height = str(sheet.row_axis.default_size)
+            add_child(root, "sheetFormatPr", SHEET_ORDER, defaultRowHeight=height, customHeight="1")
             add_child(root, "pageSetup", SHEET_ORDER, orientation="landscape", fitToHeight="0")
         return root
 

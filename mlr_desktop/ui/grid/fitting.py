@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mlr_desktop.ui.grid.geometry import PIXELS_PER_DIGIT, PIXELS_PER_POINT
 from mlr_desktop.ui.grid.labels import Labeller, turned_size
+from mlr_desktop.workbook.axes import PIXELS_PER_DIGIT, PIXELS_PER_POINT
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Column, Floats, Indexes, Kind, Mask
 from mlr_desktop.workbook.navigation import Merges

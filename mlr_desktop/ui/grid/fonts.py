@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
-from mlr_desktop.ui.grid.geometry import PIXELS_PER_POINT
+from mlr_desktop.workbook.axes import PIXELS_PER_POINT
 from mlr_desktop.workbook.styles import Font
 
 _SUBSTITUTES = (

@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, QRect
 
-from mlr_desktop.workbook.axes import Axis
+from mlr_desktop.workbook.axes import PIXELS_PER_DIGIT, PIXELS_PER_POINT, Axis
 from mlr_desktop.workbook.cells import Floats
 from mlr_desktop.workbook.drawings import Corner
 from mlr_desktop.workbook.navigation import Position
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area
 
-PIXELS_PER_POINT = 96 / 72
-PIXELS_PER_DIGIT = 7
 LARGEST_COORDINATE = 2**30 - 1
 """Keeps rectangles and scroll bars within Qt's 32-bit integers."""
 _LEAST_SCROLLING_ROOM = 40

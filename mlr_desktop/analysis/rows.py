@@ -1,0 +1,92 @@
+"""Decides which rows of a block are observations at all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlr_desktop.analysis.entries import Shape, distinct_indexes, folded, shapes_of
+from mlr_desktop.analysis.messages import Note, counted, listed_rows, places_of
+from mlr_desktop.analysis.request import DataOptions
+from mlr_desktop.analysis.sources import Block
+from mlr_desktop.analysis.totals import Totals
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Indexes, Kind, Mask, span
+
+
+@dataclass(frozen=True)
+class RowSurvey:
+    """Masks over the rows of the data set."""
+
+    empty: Mask
+    excluded: Mask
+    """Totals, repeated headers and filtered rows."""
+    has_filtered_rows: bool
+    notes: list[Note]
+
+
+def left_out(count: int, noun: str = "row") -> str:
+    return f"{counted(count, noun)} {'was' if count == 1 else 'were'} left out"
+
+
+def survey_rows(
+    book: Workbook, block: Block, columns: list[int], count: int, options: DataOptions
+) -> RowSurvey:
+    sheet, data, notes = block.sheet, block.table.data, []
+
+    def mask(rows: Indexes) -> Mask:
+        found = np.zeros(count, bool)
+        found[rows[(rows >= block.first) & (rows <= block.last)] - block.first] = True
+        return found
+
+    def note(chosen: Mask, text: str) -> None:
+        if chosen.any():
+            rows = np.flatnonzero(chosen) + block.first
+            notes.append(
+                Note(f"{text}: {listed_rows(rows)}.", places_of(sheet.name, rows, data.left, data.right))
+            )
+
+    empty = np.ones(count, bool)
+    for index in [*columns, *data.columns]:
+        if empty.any():
+            column = sheet.column(index)
+            stretch = span(column.rows, block.first, block.last)
+            empty[
+                column.rows[stretch][shapes_of(book, column)[stretch] != Shape.EMPTY.value] - block.first
+            ] = False
+
+    finder = Totals(book, sheet, data, options.conventions)
+    totals = mask(finder.rows()) & ~empty
+    note(totals, left_out(totals.sum(), "total or summary row"))
+    note(
+        mask(np.array(finder.doubtful, int)),
+        "Kept as data, as the figures beside the word Total are not sums",
+    )
+    headers = mask(_repeated_headers(book, block, columns))
+    note(headers, f"{left_out(headers.sum())} for repeating the header")
+
+    observed = ~(empty | totals | headers)
+    filtered = mask(sheet.filtered_rows) & observed
+    by_hand = mask(sheet.row_axis.hidden) & observed & ~filtered
+    if options.include_filtered:
+        note(filtered, f"{counted(filtered.sum(), 'row')} hidden by a filter stayed in, as you asked")
+    else:
+        note(filtered, f"{left_out(filtered.sum())}, hidden by a filter")
+    note(by_hand, f"{counted(by_hand.sum(), 'row')} hidden by hand or collapsed stayed in")
+    excluded = totals | headers | (filtered & (not options.include_filtered))
+    return RowSurvey(empty, excluded, bool(filtered.any()), notes)
+
+
+def _repeated_headers(book: Workbook, block: Block, columns: list[int]) -> Indexes:
+    """Exports repeat the header on every page."""
+    header, rows = block.table.header, None
+    for index in columns:
+        name = None if header is None else book.cell(block.sheet, header, index).value
+        if not isinstance(name, str):
+            continue
+        cells = block.sheet.column(index).between(block.table.data.top, block.last)
+        cells = cells if rows is None else cells.at(rows)
+        cells = cells[cells.kinds == Kind.TEXT.value]
+        indexes, which = distinct_indexes(cells.values.astype(np.intp))
+        same = np.array([folded(book.texts[text]) == folded(name) for text in indexes.tolist()], bool)
+        rows = cells.rows[same[which]]
+    return np.empty(0, int) if rows is None else rows

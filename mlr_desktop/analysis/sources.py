@@ -1,0 +1,311 @@
+"""From what the user typed or picked to the cells of each variable."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_desktop.analysis.entries import folded
+from mlr_desktop.analysis.headers import Headers
+from mlr_desktop.analysis.messages import Note, counted, quoted
+from mlr_desktop.analysis.request import DataOptions
+from mlr_desktop.analysis.tables import Table, TableFinder
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Kind
+from mlr_desktop.workbook.limits import MAX_MODEL_COLUMNS
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.ranges import (
+    MAX_ROWS,
+    Area,
+    Reference,
+    column_letters,
+    parse_reference,
+    unquote_sheet_name,
+)
+from mlr_desktop.workbook.sheet import Sheet
+
+_LIST_ITEM = re.compile(r"(?:'[^']*'|\[[^]]*\]|[^,;])+")
+_TABLE_COLUMN = re.compile(r"([^[]+)(?:\[(.*)\])?")
+
+
+@dataclass(frozen=True)
+class Block:
+    """The rows that some variables share. Blocks are matched row by row from their `first`."""
+
+    sheet: Sheet
+    table: Table
+    header: int | None
+    first: int
+    last: int
+    stated_count: int | None = None
+    """How many rows of data the user's range has, if they gave one."""
+
+    @property
+    def count(self) -> int:
+        return self.last - self.first + 1
+
+
+@dataclass(frozen=True)
+class Source:
+    block: Block
+    column: int
+    name: str
+    """Empty when the column has no label."""
+
+    @property
+    def reference(self) -> Reference:
+        block = self.block
+        return Reference(
+            block.sheet.name, Area(block.first, self.column, max(block.last, block.first), self.column)
+        )
+
+
+class _Pick(NamedTuple):
+    """One column as it was asked for: by header, with its table, or by rows."""
+
+    sheet: Sheet
+    column: int
+    top: int
+    bottom: int
+    table: Table | None = None
+    name: str = ""
+
+
+def default_sheet(book: Workbook, name: str | None) -> Sheet:
+    if name is not None:
+        return book.sheet(name)
+    with_data = [sheet for sheet in book.sheets if sheet.used_area]
+    if not with_data:
+        raise Problem("This workbook has no data.")
+    return next((sheet for sheet in with_data if sheet.visible), with_data[0])
+
+
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in _LIST_ITEM.findall(text.strip().removeprefix("=")) if item.strip()]
+
+
+class SourceFinder:
+    def __init__(self, book: Workbook, options: DataOptions) -> None:
+        self._book, self._labels = book, options.labels
+        self._sheet = default_sheet(book, options.sheet)
+        self._headers: dict[int, Headers] = {}
+        self.notes: list[Note] = []
+
+    def find(self, references: Sequence[str]) -> list[list[Source]]:
+        """The columns of each reference."""
+        picked = [self._picks(text) for text in references]
+        if sum(map(len, picked)) > MAX_MODEL_COLUMNS + 1:
+            raise Problem(f"A model can have at most {MAX_MODEL_COLUMNS:,} columns. Choose fewer.")
+        groups: dict[tuple[Sheet, int, int], list[_Pick]] = {}
+        for pick in (pick for picks in picked for pick in picks):
+            groups.setdefault((pick.sheet, pick.top, pick.bottom), []).append(pick)
+        blocks = {key: self._block(picks) for key, picks in groups.items()}
+        sources = [
+            [self._source(pick, blocks[pick.sheet, pick.top, pick.bottom]) for pick in picks]
+            for picks in picked
+        ]
+        _check_alignment([source for group in sources for source in group])
+        return _with_distinct_names(sources)
+
+    def _headers_of(self, sheet: Sheet) -> Headers:
+        return self._headers.setdefault(sheet.key, Headers(TableFinder(self._book, sheet)))
+
+    def _picks(self, text: str) -> list[_Pick]:
+        if picks := self._by_header(text):
+            return picks
+        items = split_list(text)
+        found = [self._by_header(item) or self._by_range(item) or self._by_name(item) for item in items]
+        if not items or not all(found):
+            known = any(found) or not items
+            raise self._not_found(
+                next((i for i, f in zip(items, found, strict=True) if not f), text) if known else text
+            )
+        return [pick for picks in found for pick in picks]
+
+    def _by_header(self, text: str) -> list[_Pick]:
+        prefix, _, rest = text.rpartition("!")
+        other = self._book.find_sheet(unquote_sheet_name(prefix.strip())) if prefix else None
+        sheet, name = (other, rest) if other else (self._sheet, text)
+        if "$" in name and parse_reference(name, ""):
+            return []
+        if not (match := self._headers_of(sheet).find(name)):
+            return []
+        table, row, column = match
+        return [
+            _Pick(
+                sheet,
+                column,
+                table.data.top,
+                table.data.bottom,
+                table,
+                TableFinder(self._book, sheet).label(row, column),
+            )
+        ]
+
+    def _by_range(self, text: str, name: str = "") -> list[_Pick]:
+        reference = parse_reference(text, self._sheet.name)
+        if reference is None:
+            return []
+        sheet, area = self._book.sheet(reference.sheet), reference.area
+        if area.is_whole_rows and sheet.used_area:
+            area = area._replace(left=sheet.used_area.left, right=sheet.used_area.right)
+        if area.height == 1:
+            raise Problem(
+                f"{area.text()} has only one row. Each variable needs a column, "
+                "with one row per observation.",
+                reference,
+            )
+        # Empty columns inside a wider range only separate the others.
+        columns = [i for i, cells in sheet.columns_in(area) if len(cells.filled_rows)]
+        if not columns:
+            raise Problem(f"{area.text()} on sheet {quoted(sheet.name)} is empty.", reference)
+        return [
+            _Pick(sheet, index, area.top, area.bottom, name=name if area.width == 1 else "")
+            for index in columns
+        ]
+
+    def _by_name(self, text: str) -> list[_Pick]:
+        if defined := self._book.find_name(text, self._sheet):
+            found = [
+                self._by_range(item, defined.name) or self._by_table(item)
+                for item in split_list(defined.formula)
+            ]
+            if not found or not all(found):
+                raise Problem(
+                    f"The name {quoted(text)} is not a plain range of cells. Select the cells instead."
+                )
+            return [pick for picks in found for pick in picks]
+        return self._by_table(text)
+
+    def _by_table(self, text: str) -> list[_Pick]:
+        """Table1 or Table1[Price]."""
+        parts = _TABLE_COLUMN.fullmatch(text)
+        for sheet in self._book.sheets if parts else ():
+            for known in sheet.tables:
+                if parts and folded(known.name) == folded(parts[1]):
+                    table = TableFinder(self._book, sheet).table_at(known.area.top, known.area.left)
+                    return [
+                        _Pick(sheet, column, table.data.top, table.data.bottom, table, name)
+                        for column, name in enumerate(known.column_names, known.area.left)
+                        if table and (not parts[2] or folded(parts[2]) == folded(name))
+                    ]
+        return []
+
+    def _not_found(self, text: str) -> Problem:
+        start = f"Sheet {quoted(self._sheet.name)} has no column, range or name {quoted(text)}."
+        for sheet in self._book.sheets:
+            if sheet is not self._sheet and sheet.visible and self._headers_of(sheet).find(text):
+                return Problem(f"{start} Sheet {quoted(sheet.name)} has one: choose that sheet.")
+        return Problem(f"{start} {self._headers_of(self._sheet).advice(text)}")
+
+    def _block(self, picks: list[_Pick]) -> Block:
+        sheet, _, top, bottom, named_table, _ = picks[0]
+        finder, columns = TableFinder(self._book, sheet), {pick.column for pick in picks}
+        if named_table:
+            block = Block(sheet, named_table, named_table.header, top, bottom)
+        elif bottom - top + 1 == MAX_ROWS:
+            table = finder.first_table_in(columns) or Table(None, Area(0, min(columns), 0, max(columns)))
+            block = self._as_labelled(
+                Block(sheet, table, table.header, table.data.top, table.data.bottom), columns
+            )
+        else:
+            block = self._as_labelled(self._within(finder, columns, top, bottom), columns)
+            block = replace(block, stated_count=bottom - block.first + 1)
+        self._note_what_lies_below(block, columns, MAX_ROWS - 1 if named_table else bottom)
+        return block
+
+    def _within(self, finder: TableFinder, columns: set[int], top: int, bottom: int) -> Block:
+        table = finder.table_at(top, min(columns), columns, across_titles=True)
+        if table is None or table.data.top > bottom or table.data.bottom < top:
+            return Block(
+                finder.sheet, Table(None, Area(top, min(columns), bottom, max(columns))), None, top, bottom
+            )
+        last = min(table.data.bottom, bottom)
+        # A range may run on past the end of an Excel table.
+        if any(known.area.bottom == last < bottom for known in finder.sheet.tables):
+            rest = finder.table_at(last + 1, min(columns), columns, across_titles=True)
+            last = min(rest.data.bottom, bottom) if rest and rest.data.top <= last else last
+        if table.header is not None and top < table.data.top:
+            return Block(finder.sheet, table, table.header, table.data.top, last)
+        # Rows above a table without a header are kept, so that ranges on different rows stay in step.
+        return Block(finder.sheet, table, None, top, last)
+
+    def _as_labelled(self, block: Block, columns: set[int]) -> Block:
+        """Obey the Labels box where it differs from what the data looks like."""
+        if self._labels is False and block.header is not None:
+            return replace(block, header=None, first=block.header)
+        if self._labels and block.header is None:
+            if any(self._book.cell(block.sheet, block.first, index).kind == Kind.NUMBER for index in columns):
+                place = Reference(
+                    block.sheet.name, Area(block.first, min(columns), block.first, max(columns))
+                )
+                text = (
+                    f"Labels is ticked, so row {block.first + 1} gave the names and is not used as data, "
+                    "although it holds numbers. If it is data, untick Labels."
+                )
+                self.notes.append(Note(text, (place,)))
+            return replace(block, header=block.first, first=block.first + 1)
+        return block
+
+    def _note_what_lies_below(self, block: Block, columns: set[int], bottom: int) -> None:
+        below = [block.sheet.column(index).between(block.last + 1, bottom) for index in columns]
+        if any((cells.kinds == Kind.NUMBER).any() for cells in below):
+            start = int(min(cells.filled_rows[0] for cells in below if len(cells.filled_rows)))
+            text = (
+                f"The table ends at row {block.last + 1}. "
+                f"What starts at row {start + 1} is separate and is not used."
+            )
+            self.notes.append(
+                Note(text, (Reference(block.sheet.name, Area(start, min(columns), start, max(columns))),))
+            )
+
+    def _source(self, pick: _Pick, block: Block) -> Source:
+        if pick.table or block.header is None:
+            return Source(block, pick.column, pick.name)
+        label = TableFinder(self._book, pick.sheet).label(block.header, pick.column)
+        return Source(block, pick.column, label or f"Column {column_letters(pick.column)}")
+
+
+def _check_alignment(sources: list[Source]) -> None:
+    first = sources[0]
+    for other in sources[1:]:
+        one, two = first.block, other.block
+        if one.stated_count is not None and two.stated_count is not None:
+            counts = one.stated_count, two.stated_count
+        else:
+            counts = one.count, two.count
+            if (one.sheet, one.first) == (two.sheet, two.first):
+                continue
+        if counts[0] != counts[1]:
+            shown = [
+                source.reference._replace(
+                    area=source.reference.area._replace(bottom=source.block.first + count - 1)
+                )
+                for source, count in zip((first, other), np.maximum(counts, 1).tolist(), strict=True)
+            ]
+            raise Problem(
+                f"The ranges must have the same number of rows. {shown[0].text()} has "
+                f"{counted(counts[0], 'row')} of data, but {shown[1].text()} has {counts[1]:,}.",
+                shown[1],
+            )
+
+
+def _with_distinct_names(groups: list[list[Source]]) -> list[list[Source]]:
+    """Different columns with one name get their letters added."""
+    places = {(folded(s.name), s.block.sheet.key, s.column, s.block.first) for group in groups for s in group}
+    uses = Counter(name for name, *_ in places)
+    in_column = Counter((name, column) for name, _, column, _ in places)
+
+    def renamed(source: Source) -> Source:
+        key = folded(source.name)
+        if not key or uses[key] == 1:
+            return source
+        where = (
+            column_letters(source.column) if in_column[key, source.column] == 1 else source.reference.text()
+        )
+        return replace(source, name=f"{source.name} ({where})")
+
+    return [list(map(renamed, group)) for group in groups]

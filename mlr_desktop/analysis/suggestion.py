@@ -1,0 +1,88 @@
+"""A first guess at the regression that the user wants, from the table under the cursor."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mlr_desktop.analysis.entries import SHAPE_OF_MEANING, Shape, read_entries
+from mlr_desktop.analysis.tables import Table, TableFinder
+from mlr_desktop.analysis.variables import holds_categories, is_named_like_an_id
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.number_formats import has_calendar_date
+from mlr_desktop.workbook.ranges import Area, column_letters
+from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.spellings import Conventions, Meaning
+
+ColumnKind = Literal["numbers", "dates", "categories", "ID", "text"]
+
+_SAMPLE_ROWS = 500
+_MOST_SUGGESTED_LEVELS = 12
+_OUTCOME = re.compile(
+    r"(?i)\b(y|sales|revenue|turnover|umsatz|profit|yield|target|outcome|response|demand)\b"
+)
+_LIKELY_OUTCOME = re.compile(r"(?i)\b(price|cost|salary|score|spend)\b")
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    name: str
+    area: Area
+    """With its header, if the table has one."""
+    kind: ColumnKind
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    sheet: str
+    table: Table
+    columns: list[TableColumn]
+    y: TableColumn | None
+    x: list[TableColumn]
+
+
+def suggest(book: Workbook, sheet: Sheet, row: int, column: int) -> Suggestion | None:
+    finder = TableFinder(book, sheet)
+    table = finder.table_at(row, column)
+    if table is None or table.data.width < 2 or table.data.height < 3 or finder.is_result_block(table):
+        table = finder.main_table() or table
+    if table is None or finder.is_result_block(table):
+        return None
+    names, columns = finder.names(table), []
+    for index in table.data.columns:
+        name = names.get(index, f"Column {column_letters(index)}")
+        if kind := _kind(book, sheet, table, index, name):
+            columns.append(TableColumn(name, table.area._replace(left=index, right=index), kind))
+
+    numeric = [found for found in columns if found.kind == "numbers"]
+    # A1 is where the cursor starts, so it says nothing about what the user wants.
+    pointed_at = [found for found in numeric if found.area.holds(row, column) and (row, column) != (0, 0)]
+    named = [
+        found for pattern in (_OUTCOME, _LIKELY_OUTCOME) for found in numeric if pattern.search(found.name)
+    ]
+    y = next(iter(pointed_at or named or numeric), None)
+    x = [found for found in columns if found is not y and found.kind in ("numbers", "categories")]
+    x = x or [found for found in columns if found.kind == "dates"]
+    return Suggestion(sheet.name, table, columns, y, x)
+
+
+def _kind(book: Workbook, sheet: Sheet, table: Table, index: int, name: str) -> ColumnKind | None:
+    cells = sheet.column(index).between(table.data.top, table.data.bottom)
+    cells = cells[np.flatnonzero(cells.kinds)[:_SAMPLE_ROWS]]
+    if not len(cells):
+        return None
+    entries = read_entries(book, cells, Conventions())
+    different = len(np.unique(cells.values))
+    if holds_categories(entries):
+        different = len({text.strip().casefold() for text in entries.texts})
+        return "categories" if different <= min(_MOST_SUGGESTED_LEVELS, len(cells) / 2) else "text"
+    if not (SHAPE_OF_MEANING[entries.meanings] == Shape.NUMBER).any():
+        return "text"
+    if entries.meaning(Meaning.CODE, Meaning.LONG_ID).any() or (
+        is_named_like_an_id(name) and different > len(cells) / 2
+    ):
+        return "ID"
+    formats = [book.styles[style].number_format for style in cells.styles[:20].tolist()]
+    dates = entries.meaning(Meaning.DATE, Meaning.UNCLEAR_DATE).mean() > 0.5
+    return "dates" if dates or 2 * sum(map(has_calendar_date, formats)) > len(formats) else "numbers"

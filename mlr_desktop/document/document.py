@@ -1,0 +1,105 @@
+"""One open workbook, with its history and its file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlr_desktop.files.opening import OpenedFile, open_file
+from mlr_desktop.files.saving import allowed_suffixes, check_suffix, save_file
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.progress import Progress, unwatched
+from mlr_desktop.workbook.ranges import Reference
+from mlr_desktop.workbook.spellings import Conventions
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Any change to a workbook: the snapshots on either side of it."""
+
+    label: str
+    before: Workbook
+    after: Workbook
+    place: Reference | None = None
+    """Where to look to see it."""
+    remark: str = ""
+    """A consequence that the user should hear of."""
+
+
+class ChangedOnDisk(Problem):
+    """Saving would overwrite what another program has saved since."""
+
+
+class Document:
+    def __init__(self, workbook: Workbook, opened: OpenedFile | None = None) -> None:
+        self.workbook = workbook
+        self._source = opened.source if opened else None
+        self._disk_file = opened.disk_file if opened else None
+        self._saved = opened.workbook if opened else None
+        self._done: list[Edit] = []
+        self._undone: list[Edit] = []
+        self.values_only = bool(opened and opened.values_only)
+        """Whether the file's formulas and formatting were left behind."""
+        self.saves_in_place = self._source is not None
+        """False until a csv, an example or a new workbook has been given an xlsx of its own."""
+
+    @classmethod
+    def open(
+        cls, path: Path, progress: Progress = unwatched, conventions: Conventions | None = None
+    ) -> "Document":
+        opened = open_file(path, progress, conventions)
+        return cls(opened.workbook, opened)
+
+    @property
+    def path(self) -> Path | None:
+        return self._disk_file.path if self._disk_file else None
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else "New workbook"
+
+    @property
+    def is_modified(self) -> bool:
+        return self.workbook is not self._saved
+
+    @property
+    def suffixes(self) -> list[str]:
+        return allowed_suffixes(self._source)
+
+    @property
+    def next_undo(self) -> Edit | None:
+        return self._done[-1] if self._done else None
+
+    @property
+    def next_redo(self) -> Edit | None:
+        return self._undone[-1] if self._undone else None
+
+    def commit(self, edit: Edit) -> None:
+        if edit.before is not self.workbook:
+            raise Problem("The workbook changed in the meantime, so nothing was done. Try again.")
+        self._done.append(edit)
+        self._undone.clear()
+        self.workbook = edit.after
+
+    def undo(self) -> Edit:
+        self._undone.append(edit := self._done.pop())
+        self.workbook = edit.before
+        return edit
+
+    def redo(self) -> Edit:
+        self._done.append(edit := self._undone.pop())
+        self.workbook = edit.after
+        return edit
+
+    def check_target(self, path: Path) -> None:
+        check_suffix(self._source, path)
+
+    def save(self, path: Path, progress: Progress = unwatched, *, overwrite_changes: bool = False) -> None:
+        workbook, known = self.workbook, self._disk_file
+        if known and not overwrite_changes and known.path.resolve() == path.resolve() and known.has_changed():
+            raise ChangedOnDisk(
+                f'"{path.name}" has been changed by another program since it was opened here.'
+            )
+        self._disk_file = save_file(
+            self._source, workbook, path, progress, known.download_mark if known else b""
+        )
+        self._saved, self.saves_in_place = workbook, True

@@ -1,0 +1,143 @@
+"""Adds results to a workbook, at the destination that the user chose."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlr_desktop.analysis.messages import counted, listed, quoted
+from mlr_desktop.analysis.regression import RegressionResult
+from mlr_desktop.document.document import Edit
+from mlr_desktop.report.page import Page
+from mlr_desktop.report.placing import with_page
+from mlr_desktop.report.summary import summary_page
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import NO_FORMULA
+from mlr_desktop.workbook.dependents import with_dependents_stale
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area, Reference, parse_reference
+from mlr_desktop.workbook.sheet import Sheet
+
+LABEL = "Regression"
+_CHART_DATA = "Chart data"
+
+
+@dataclass(frozen=True)
+class NewSheet:
+    name: str = ""
+    """Empty for the next free "Regression N"."""
+
+
+@dataclass(frozen=True)
+class OutputRange:
+    text: str
+    sheet: str
+    """Where the range is if `text` names no sheet."""
+    overwrite: bool = False
+
+
+Destination = NewSheet | OutputRange
+
+
+class WouldOverwrite(Problem):
+    """The output range is not empty, and the user has not agreed to lose what is there."""
+
+
+def add_results(book: Workbook, result: RegressionResult, destination: Destination) -> Edit:
+    if isinstance(destination, OutputRange):
+        return _into_range(book, result, destination)
+    name = destination.name.strip() or book.free_sheet_name(LABEL)
+    page = summary_page(result)
+    _check_fits(page, 0, 0)
+    sheet = Sheet(name, gridlines=False, prints_one_page_wide=True)
+    after = _with_page(book.with_new_sheet(sheet), sheet, page, 0, 0)
+    return Edit(LABEL, book, after, Reference(name, Area.cell(0, 0)))
+
+
+def results_workbook(result: RegressionResult, sheet_name: str, *, date1904: bool) -> Workbook:
+    return add_results(Workbook(date1904=date1904), result, NewSheet(sheet_name)).after
+
+
+def _with_page(book: Workbook, sheet: Sheet, page: Page, top: int, left: int) -> Workbook:
+    data_sheet = book.free_sheet_name(_CHART_DATA)
+    if page.chart_data:
+        book = book.with_new_sheet(with_page(book, Sheet(data_sheet, visible=False), page.chart_data))
+    return book.with_sheet(with_page(book, sheet, page, top, left, data_sheet))
+
+
+def _check_fits(page: Page, top: int, left: int) -> None:
+    rows, columns = (max(area[side] for area in page.footprint) + 1 for side in (2, 3))
+    if top + rows > MAX_ROWS:
+        cure = "Start higher up" if rows <= MAX_ROWS else "Untick the residuals and plots"
+        raise Problem(
+            f"The output needs {rows:,} rows and would pass the sheet's last row, {MAX_ROWS:,}. {cure}."
+        )
+    if left + columns > MAX_COLUMNS:
+        raise Problem(
+            f"The output needs {columns} columns and would pass the sheet's last one. Start further left."
+        )
+
+
+def _into_range(book: Workbook, result: RegressionResult, destination: OutputRange) -> Edit:
+    reference = parse_reference(destination.text, destination.sheet)
+    if reference is None:
+        raise Problem("For Output Range, give the cell where the output should start, such as H1.")
+    sheet, (top, left, _, _) = book.sheet(reference.sheet), reference.area
+    page = summary_page(result, (top, left))
+    _check_fits(page, top, left)
+    areas = [area.moved(top, left) for area in page.footprint]
+    for area in areas:
+        _check_is_free(book, sheet, area, result)
+    after = _with_page(book, sheet, page, top, left)
+    filled = sum(len(cells.filled_rows) for area in areas for _, cells in sheet.columns_in(area))
+    if filled and not destination.overwrite:
+        where = listed([area.text() for area in areas])
+        message = (
+            f"The output will overwrite {counted(filled, 'filled cell')} in {where} on sheet "
+            f"{quoted(sheet.name)}."
+        )
+        raise WouldOverwrite(message, Reference(sheet.name, areas[0]))
+
+    changed: dict[tuple[int, int], np.ndarray] = {}
+    for area in areas:
+        for index in area.columns:
+            rows = changed.get((sheet.key, index), np.empty(0, int))
+            changed[sheet.key, index] = np.union1d(rows, np.arange(area.top, area.bottom + 1))
+    after, stale = with_dependents_stale(after, changed)
+    remark = (
+        f"Formulas in {listed([place.text() for place in stale])} read cells that the output changed. "
+        "They are marked as out of date, and Excel recalculates them when it opens the saved file."
+    )
+    return Edit(LABEL, book, after, Reference(sheet.name, Area.cell(top, left)), remark if stale else "")
+
+
+def _check_is_free(book: Workbook, sheet: Sheet, area: Area, result: RegressionResult) -> None:
+    """Some things are damaged, not just lost, by writing over a part of them."""
+    if sheet.protected or not sheet.has_cells:
+        state = "is protected" if sheet.has_cells else "has no cells"
+        raise Problem(f"Sheet {quoted(sheet.name)} {state}. Put the output on a new worksheet.")
+    arrays = [
+        covers
+        for column in sheet.columns.values()
+        for number in np.unique(column.formulas[column.formulas != NO_FORMULA]).tolist()
+        if (covers := book.formulas[number].covers) and area.intersection(covers) != covers
+    ]
+    sources = [
+        variable.source for variable in result.data.variables if variable.source.block.sheet.key == sheet.key
+    ]
+    obstacles = {
+        "the data that it is computed from": [
+            s.reference.area._replace(top=s.block.first if s.block.header is None else s.block.header)
+            for s in sources
+        ],
+        "a table": [table.area for table in sheet.tables],
+        "a PivotTable": sheet.pivots,
+        "merged cells": sheet.merges,
+        "part of an array formula": arrays,
+    }
+    for what, taken in obstacles.items():
+        if clash := next((other for other in taken if area.intersection(other)), None):
+            raise Problem(
+                f"The output needs {area.text()}, and would overwrite {what} in {clash.text()}. "
+                "Choose another place.",
+                Reference(sheet.name, clash),
+            )

@@ -1,0 +1,115 @@
+"""A block of result cells and charts, laid out before it is put on any sheet."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_desktop.workbook.cells import CellError, Floats, Value
+from mlr_desktop.workbook.display import plain_text
+from mlr_desktop.workbook.drawings import Chart
+from mlr_desktop.workbook.number_formats import format_value
+from mlr_desktop.workbook.ranges import Area
+from mlr_desktop.workbook.styles import Alignment, Border, Edge, Font, Style
+
+NOT_AVAILABLE = CellError("#N/A")
+PLAIN = Style()
+TITLE = Style(font=Font(bold=True))
+REMARK = Style(font=Font(color="595959"))
+HEADER = Style(
+    font=Font(italic=True),
+    alignment=Alignment("center"),
+    border=Border(top=Edge("medium"), bottom=Edge("thin")),
+)
+
+_WIDEST_COLUMN = 60
+_PADDING = 2.5
+
+
+def numeric(number_format: str) -> Style:
+    return Style(number_format, alignment=Alignment("right"))
+
+
+def closing(style: Style) -> Style:
+    """The style for a table's last row."""
+    return style._replace(border=style.border._replace(bottom=Edge("medium")))
+
+
+class Run(NamedTuple):
+    """Numbers down a column. NaN stands for #N/A."""
+
+    top: int
+    values: Floats
+    style: Style
+
+
+class PlacedChart(NamedTuple):
+    """A chart, in pixels from the page's `chart_corner`. Its references are to the page of chart data."""
+
+    chart: Chart
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass
+class Page:
+    cells: dict[tuple[int, int], tuple[Value, Style]] = field(default_factory=dict)
+    runs: dict[int, list[Run]] = field(default_factory=lambda: defaultdict(list))
+    widths: dict[int, float] = field(default_factory=dict)
+    footprint: list[Area] = field(default_factory=list)
+    """Areas that the page takes over, with the empty cells between its own."""
+    charts: list[PlacedChart] = field(default_factory=list)
+    chart_corner: tuple[int, int] = (0, 0)
+    chart_data: "Page | None" = None
+
+    def _fit(self, column: int, value: Value, style: Style) -> None:
+        text = (
+            format_value(value, style.number_format).text if isinstance(value, float) else plain_text(value)
+        )
+        # Capitals and East Asian letters are wider than the digits that widths count.
+        length = (
+            sum(2 if ord(c) > 0x2E7F else 1.25 if c.isupper() or c in "mw%" else 0.95 for c in text)
+            if isinstance(value, str)
+            else len(text)
+        )
+        self.widths[column] = max(self.widths.get(column, 0), min(length + _PADDING, _WIDEST_COLUMN))
+
+    def put(
+        self, row: int, column: int, value: Value | int, style: Style = PLAIN, *, fit: bool = True
+    ) -> None:
+        """With `fit`, the column widens for the value. Without, a long text runs on to the right."""
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            value = float(value) if np.isfinite(value) else NOT_AVAILABLE
+        self.cells[row, column] = value, style
+        if fit:
+            self._fit(column, value, style)
+
+    def put_headers(self, row: int, left: int, names: Sequence[str | None]) -> None:
+        for column, name in enumerate(names, left):
+            self.put(row, column, name, HEADER)
+
+    def put_run(self, top: int, column: int, values: Floats, style: Style, *, close: bool = True) -> None:
+        self.runs[column].append(Run(top, values, style))
+        if close:
+            self.put(top + len(values) - 1, column, float(values[-1]), closing(style))
+        if np.isfinite(values).any():
+            for extreme in (np.nanmin(values), np.nanmax(values)):
+                self._fit(column, float(extreme), style)
+
+    def put_paragraph(self, top: int, column: int, text: str, width: int, style: Style = PLAIN) -> int:
+        """Write the text over as many rows as it needs, and return the next free row."""
+        lines = textwrap.wrap(text, width, subsequent_indent="   ", break_on_hyphens=False)
+        for row, line in enumerate(lines, top):
+            self.put(row, column, line, style, fit=False)
+        return top + len(lines)
+
+    def extent(self) -> Area:
+        """The area from the top left to the last cell written so far."""
+        ends = [(run.top + len(run.values) - 1, column) for column, runs in self.runs.items() for run in runs]
+        rows, columns = zip(*self.cells, *ends, strict=True)
+        return Area(0, 0, max(rows), max(columns))
