@@ -10,11 +10,12 @@ from typing import NoReturn
 
 import orjson
 
+from mlr_desktop.analysis.entries import folded
 from mlr_desktop.analysis.messages import Question
 from mlr_desktop.analysis.regression import RegressionResult, run_regression
 from mlr_desktop.analysis.request import Answer, DataOptions, RegressionRequest
 from mlr_desktop.document.document import Document
-from mlr_desktop.document.output import NewSheet, OutputRange, WouldOverwrite, add_results, results_workbook
+from mlr_desktop.document.output import Destination, NewSheet, NewWorkbook, OutputRange, plan_output
 from mlr_desktop.report.record import regression_record
 from mlr_desktop.report.summary import summary_page
 from mlr_desktop.report.text import page_text
@@ -126,6 +127,7 @@ def _exists(path: Path) -> bool:
 def _write(document: Document, result: RegressionResult, arguments: argparse.Namespace) -> str:
     """Save the results, and say where they went."""
     path: Path = arguments.output
+    destination: Destination
     if _exists(path):
         if not (document.path and path.samefile(document.path)):
             document = Document.open(path)
@@ -134,22 +136,33 @@ def _write(document: Document, result: RegressionResult, arguments: argparse.Nam
                 f'"{path.name}" is not an xlsx workbook, so it cannot take the results. '
                 "Give a new name ending in .xlsx."
             )
-    elif arguments.results_only:
-        book = results_workbook(result, arguments.output_sheet, date1904=document.workbook.date1904)
-        Document(book).save(path)
-        return f"Saved in {path}."
-    data_sheet = result.y.source.block.sheet.name
-    in_range = arguments.output_range and OutputRange(arguments.output_range, data_sheet, arguments.overwrite)
-    edit = add_results(document.workbook, result, in_range or NewSheet(arguments.output_sheet))
+        destination = NewSheet(arguments.output_sheet)
+    else:
+        destination = (NewWorkbook if arguments.results_only else NewSheet)(arguments.output_sheet)
+    if arguments.output_range:
+        destination = OutputRange(arguments.output_range, result.y.source.block.sheet.name)
+    plan = plan_output(document.workbook, result, destination)
+    if plan.overwrites and not arguments.overwrite:
+        raise Problem(f"{plan.overwrites.message} Add --overwrite to allow that.")
+    edit = plan.edit
+    document = Document(edit.before) if plan.in_new_workbook else document
     document.commit(edit)
     document.save(path)
     return f"Saved in {path}, at {edit.place and edit.place.text()}. {edit.remark}".strip()
+
+
+def _check_named_columns(result: RegressionResult) -> None:
+    options, known = result.request.data, {folded(variable.name) for variable in result.data.variables}
+    for name in (*options.categorical, *(answer.column for answer in options.answers)):
+        if folded(name) not in known:
+            raise Problem(f'--categorical or --treat names the column "{name}", which is not in the model.')
 
 
 def _regress(arguments: argparse.Namespace) -> str:
     request = _request(arguments)
     document = Document.open(arguments.file, conventions=request.data.conventions)
     result = run_regression(document.workbook, request)
+    _check_named_columns(result)
     remarks = [
         f'Only the values of "{document.name}" were read, not its formulas or formatting.'
     ] * document.values_only
@@ -172,9 +185,7 @@ def _explain(problem: Problem) -> str:
         return "\n".join(
             [problem.message, *(f"  {shlex.join(c.option)}   {c.label}" for c in problem.choices)]
         )
-    return problem.message + (
-        " Add --overwrite to allow that." if isinstance(problem, WouldOverwrite) else ""
-    )
+    return problem.message
 
 
 def main(argv: Sequence[str]) -> int:

@@ -12,6 +12,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from mlr_desktop.document.output import plan_output
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Column, Kind
 from mlr_desktop.workbook.sheet import Sheet
@@ -79,6 +80,10 @@ def book_of(rows, name="Data", **sheet_fields):
                 columns[column].append((row, *book.store(value)))
     cells = {index: Column.of(*zip(*entries, strict=True)) for index, entries in columns.items()}
     return book.with_new_sheet(Sheet(name, cells, **sheet_fields))
+
+
+def add_results(book, result, destination):
+    return plan_output(book, result, destination).edit
 
 
 def values_of(book, sheet):

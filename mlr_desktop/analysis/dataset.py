@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlr_desktop.analysis.entries import Entries, folded
-from mlr_desktop.analysis.messages import Note, quoted
+from mlr_desktop.analysis.entries import Entries
+from mlr_desktop.analysis.messages import Note
 from mlr_desktop.analysis.request import DataOptions
 from mlr_desktop.analysis.rows import survey_rows
 from mlr_desktop.analysis.sources import Block, Source
@@ -41,7 +41,6 @@ def check_model_size(rows: int, columns: int) -> None:
 def read_dataset(
     book: Workbook, sources: Sequence[Source], names: Sequence[str], options: DataOptions, progress: Progress
 ) -> Dataset:
-    _check_named_columns(names, options)
     count = max(max(source.block.count for source in sources), 0)
     check_model_size(count, len(sources))
     columns_by_block: dict[Block, list[int]] = {}
@@ -78,13 +77,6 @@ def read_dataset(
         any(survey.has_filtered_rows for survey in surveys),
         list({note.text: note for note in notes}.values()),
     )
-
-
-def _check_named_columns(names: Sequence[str], options: DataOptions) -> None:
-    known = set(map(folded, names))
-    for name in (*options.categorical, *(answer.column for answer in options.answers)):
-        if folded(name) not in known:
-            raise Problem(f"A setting is for the column {quoted(name)}, which is not in the model.")
 
 
 def _proven_conventions(columns: list[Entries], given: Conventions) -> Conventions:

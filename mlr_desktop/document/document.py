@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlr_desktop.files.opening import OpenedFile, open_file
-from mlr_desktop.files.saving import allowed_suffixes, check_suffix, save_file
+from mlr_desktop.files.saving import allowed_suffixes, save_file
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, unwatched
@@ -31,7 +31,7 @@ class ChangedOnDisk(Problem):
 
 class Document:
     def __init__(self, workbook: Workbook, opened: OpenedFile | None = None) -> None:
-        self.workbook = workbook
+        self.workbook, self._name = workbook, "New workbook"
         self._source = opened.source if opened else None
         self._disk_file = opened.disk_file if opened else None
         self._saved = opened.workbook if opened else None
@@ -49,13 +49,21 @@ class Document:
         opened = open_file(path, progress, conventions)
         return cls(opened.workbook, opened)
 
+    def as_copy(self) -> "Document":
+        """Cut the tie to the file, so that saving asks for a place and leaves the file alone."""
+        self._name, self._disk_file, self.saves_in_place = self.name, None, False
+        return self
+
+    def is_current_copy_of(self, path: Path) -> bool:
+        return bool(self._disk_file and self._disk_file.is_at(path) and not self._disk_file.has_changed())
+
     @property
     def path(self) -> Path | None:
         return self._disk_file.path if self._disk_file else None
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else "New workbook"
+        return self.path.name if self.path else self._name
 
     @property
     def is_modified(self) -> bool:
@@ -90,12 +98,9 @@ class Document:
         self.workbook = edit.after
         return edit
 
-    def check_target(self, path: Path) -> None:
-        check_suffix(self._source, path)
-
     def save(self, path: Path, progress: Progress = unwatched, *, overwrite_changes: bool = False) -> None:
         workbook, known = self.workbook, self._disk_file
-        if known and not overwrite_changes and known.path.resolve() == path.resolve() and known.has_changed():
+        if known and not overwrite_changes and known.is_at(path) and known.has_changed():
             raise ChangedOnDisk(
                 f'"{path.name}" has been changed by another program since it was opened here.'
             )

@@ -1,6 +1,6 @@
 """Adds results to a workbook, at the destination that the user chose."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import NO_FORMULA
 from mlr_desktop.workbook.dependents import with_dependents_stale
 from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.progress import Progress, unwatched
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area, Reference, parse_reference
 from mlr_desktop.workbook.sheet import Sheet
 
@@ -32,29 +33,41 @@ class OutputRange:
     text: str
     sheet: str
     """Where the range is if `text` names no sheet."""
-    overwrite: bool = False
 
 
-Destination = NewSheet | OutputRange
+@dataclass(frozen=True)
+class NewWorkbook:
+    sheet_name: str = ""
 
 
-class WouldOverwrite(Problem):
-    """The output range is not empty, and the user has not agreed to lose what is there."""
+Destination = NewSheet | OutputRange | NewWorkbook
 
 
-def add_results(book: Workbook, result: RegressionResult, destination: Destination) -> Edit:
+@dataclass(frozen=True)
+class Plan:
+    """Results that are laid out and ready to add. Nothing has changed until the edit is committed."""
+
+    result: RegressionResult
+    edit: Edit
+    overwrites: Problem | None = None
+    """The filled cells that would be lost, which the user must agree to."""
+    in_new_workbook: bool = False
+
+
+def plan_output(
+    book: Workbook, result: RegressionResult, destination: Destination, progress: Progress = unwatched
+) -> Plan:
     if isinstance(destination, OutputRange):
-        return _into_range(book, result, destination)
+        return _into_range(book, result, destination, progress)
+    if isinstance(destination, NewWorkbook):
+        plan = plan_output(Workbook(date1904=book.date1904), result, NewSheet(destination.sheet_name))
+        return replace(plan, in_new_workbook=True)
     name = destination.name.strip() or book.free_sheet_name(LABEL)
     page = summary_page(result)
     _check_fits(page, 0, 0)
     sheet = Sheet(name, gridlines=False, prints_one_page_wide=True)
     after = _with_page(book.with_new_sheet(sheet), sheet, page, 0, 0)
-    return Edit(LABEL, book, after, Reference(name, Area.cell(0, 0)))
-
-
-def results_workbook(result: RegressionResult, sheet_name: str, *, date1904: bool) -> Workbook:
-    return add_results(Workbook(date1904=date1904), result, NewSheet(sheet_name)).after
+    return Plan(result, Edit(LABEL, book, after, Reference(name, Area.cell(0, 0))))
 
 
 def _with_page(book: Workbook, sheet: Sheet, page: Page, top: int, left: int) -> Workbook:
@@ -77,7 +90,9 @@ def _check_fits(page: Page, top: int, left: int) -> None:
         )
 
 
-def _into_range(book: Workbook, result: RegressionResult, destination: OutputRange) -> Edit:
+def _into_range(
+    book: Workbook, result: RegressionResult, destination: OutputRange, progress: Progress
+) -> Plan:
     reference = parse_reference(destination.text, destination.sheet)
     if reference is None:
         raise Problem("For Output Range, give the cell where the output should start, such as H1.")
@@ -89,13 +104,11 @@ def _into_range(book: Workbook, result: RegressionResult, destination: OutputRan
         _check_is_free(book, sheet, area, result)
     after = _with_page(book, sheet, page, top, left)
     filled = sum(len(cells.filled_rows) for area in areas for _, cells in sheet.columns_in(area))
-    if filled and not destination.overwrite:
-        where = listed([area.text() for area in areas])
-        message = (
-            f"The output will overwrite {counted(filled, 'filled cell')} in {where} on sheet "
-            f"{quoted(sheet.name)}."
-        )
-        raise WouldOverwrite(message, Reference(sheet.name, areas[0]))
+    overwrites = Problem(
+        f"The output will overwrite {counted(filled, 'filled cell')} in "
+        f"{listed([area.text() for area in areas])} on sheet {quoted(sheet.name)}.",
+        Reference(sheet.name, areas[0]),
+    )
 
     changed: dict[tuple[int, int], np.ndarray] = {}
     for area in areas:
@@ -107,7 +120,8 @@ def _into_range(book: Workbook, result: RegressionResult, destination: OutputRan
         f"Formulas in {listed([place.text() for place in stale])} read cells that the output changed. "
         "They are marked as out of date, and Excel recalculates them when it opens the saved file."
     )
-    return Edit(LABEL, book, after, Reference(sheet.name, Area.cell(top, left)), remark if stale else "")
+    edit = Edit(LABEL, book, after, Reference(sheet.name, Area.cell(top, left)), remark if stale else "")
+    return Plan(result, edit, overwrites if filled else None)
 
 
 def _check_is_free(book: Workbook, sheet: Sheet, area: Area, result: RegressionResult) -> None:

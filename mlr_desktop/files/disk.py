@@ -30,6 +30,12 @@ class DiskFile:
     download_mark: bytes = b""
     """Windows' note that the file came from the internet, which makes Excel block its macros."""
 
+    def is_at(self, path: Path) -> bool:
+        try:
+            return self.path.samefile(path)
+        except OSError:
+            return False
+
     def has_changed(self) -> bool:
         """Whether something else now stands at the path. A file that is gone has nothing to lose."""
         try:

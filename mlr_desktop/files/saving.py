@@ -18,7 +18,7 @@ def allowed_suffixes(source: Source | None) -> list[str]:
     return [suffix for suffix in CONTENT_TYPE_BY_SUFFIX if not macros or suffix.endswith("m")]
 
 
-def check_suffix(source: Source | None, path: Path) -> None:
+def _check_suffix(source: Source | None, path: Path) -> None:
     allowed = allowed_suffixes(source)
     if path.suffix.lower() not in allowed:
         reason = (
@@ -34,7 +34,7 @@ def save_file(
     progress: Progress = unwatched,
     download_mark: bytes = b"",
 ) -> DiskFile:
-    check_suffix(source, path)
+    _check_suffix(source, path)
     with replacing(path, download_mark) as file:
         try:
             write_xlsx(source or blank_source(book), book, path.suffix.lower(), file, progress)

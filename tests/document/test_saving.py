@@ -11,10 +11,10 @@ import pytest
 from mlr_desktop.analysis.regression import run_regression
 from mlr_desktop.analysis.request import RegressionRequest
 from mlr_desktop.document.document import ChangedOnDisk, Document
-from mlr_desktop.document.output import NewSheet, add_results
+from mlr_desktop.document.output import NewSheet
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Cancelled
-from tests.support import DATA, parts_of
+from tests.support import DATA, add_results, parts_of
 
 ORIGINAL = DATA / "untidy" / "total-row.xlsx"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 from mlr_desktop.analysis.regression import run_regression
 from mlr_desktop.analysis.request import RegressionRequest
 from mlr_desktop.document.document import Document
-from mlr_desktop.document.output import NewSheet, OutputRange, add_results
+from mlr_desktop.document.output import NewSheet, OutputRange
 from mlr_desktop.workbook.cells import CellError
 from mlr_desktop.workbook.dates import serial_of
 from mlr_desktop.workbook.drawings import Chart
@@ -19,6 +19,7 @@ from mlr_desktop.workbook.problems import Problem
 from tests.support import (
     DATA,
     SHARED,
+    add_results,
     errors_of_original,
     needs_shared,
     needs_validator,

@@ -1,0 +1,15 @@
+"""The files that ship with the program."""
+
+from pathlib import Path
+
+
+def resource(name: str) -> Path:
+    """An installed package holds the resources. In a checkout they stand beside it."""
+    package = Path(__file__).parent.parent
+    packaged = package / "resources"
+    return (packaged if packaged.is_dir() else package.parent / "resources") / name
+
+
+def guide_page() -> Path:
+    """The user guide's first page, which is shipped in the same way."""
+    return resource("").parent / "docs" / "user-guide.md"

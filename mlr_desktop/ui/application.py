@@ -1,0 +1,51 @@
+"""Starts the program with a window."""
+
+import gc
+import importlib
+import sys
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QStandardPaths, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from mlr_desktop import __version__
+from mlr_desktop.document.settings import Settings
+from mlr_desktop.ui.main_window import MainWindow, open_windows
+from mlr_desktop.ui.theme import APP_NAME, app_icon
+
+
+class Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        """macOS hands over files from Finder as events, not as arguments."""
+        if isinstance(event, QFileOpenEvent) and open_windows:
+            open_windows[-1].open_path(Path(event.file()))
+        return super().event(event)
+
+
+def collect_garbage_on_this_thread(owner: QObject) -> None:
+    """Left to itself, the collector could destroy a widget from a worker thread, which crashes Qt."""
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(owner, interval=1000)
+    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 60 else 1))
+    timer.start()
+
+
+def main(files: Sequence[str]) -> int:
+    application = Application(sys.argv[:1])
+    application.setApplicationName(APP_NAME)
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("mlr-desktop")
+    application.setWindowIcon(app_icon())
+    collect_garbage_on_this_thread(application)
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    window = MainWindow(Settings(Path(folder)))
+    window.show()
+    for name in files:
+        window.open_path(Path(name))
+    # The first P-value needs this slow import, so it is done while the user looks around.
+    QTimer.singleShot(600, threading.Thread(target=importlib.import_module, args=["scipy.special"]).start)
+    return application.exec()

@@ -1,0 +1,1 @@
+"""The analysis dialogs, and the parts that they share."""

@@ -1,0 +1,93 @@
+"""Says, before OK, what will happen or what is wrong. Selecting a line goes to its cells."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QListView,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from mlr_desktop.analysis.messages import Choice, Note, Question
+from mlr_desktop.ui.theme import bad_color, caution_color, good_color, plain_label, without_mnemonics
+from mlr_desktop.workbook.problems import Problem
+
+
+class OutcomePanel(QWidget):
+    places_chosen = Signal(list)
+    answered = Signal(object)
+    """A Choice."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.headline = plain_label(bold=True)
+        self.lines = QListWidget()
+        self.lines.setAccessibleName("Notes and problems")
+        self.lines.setWordWrap(True)
+        self.lines.setFrameShape(QFrame.Shape.StyledPanel)
+        self.lines.setResizeMode(QListView.ResizeMode.Adjust)
+        self.lines.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.lines.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.lines.setMinimumHeight(5 * self.fontMetrics().height())
+        self.lines.setSizePolicy(
+            self.lines.sizePolicy().horizontalPolicy(), self.lines.sizePolicy().Policy.Ignored
+        )
+        self.lines.setSpacing(1)
+        self.lines.itemClicked.connect(self._go_to)
+        self.lines.currentItemChanged.connect(self._go_to)
+        self.choice_buttons: list[QPushButton] = []
+        self._notes: list[Note] = []
+        self.top_row = QHBoxLayout()
+        self.top_row.addWidget(self.headline, 1)
+        self._layout = QVBoxLayout(self)
+        self._layout.setSpacing(4)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.addLayout(self.top_row)
+        self._layout.addWidget(self.lines, 1)
+
+    def show_checking(self) -> None:
+        self.headline.setText("Checking the data…")
+        self.headline.setStyleSheet("")
+
+    def show_outcome(self, headline: str, notes: Sequence[Note]) -> None:
+        self._show(f"✓ {headline}", good_color(), notes or [Note("No problems were found in the data.")])
+
+    def show_problem(self, problem: Problem) -> None:
+        note = Note(problem.message, (problem.place,) if problem.place else ())
+        if isinstance(problem, Question):
+            self._show("One question before you go on", caution_color(), [note], problem.choices)
+        else:
+            self._show("Not ready yet", bad_color(), [note])
+            if item := self.lines.item(0):
+                item.setForeground(QColor(bad_color()))
+
+    def _show(self, headline: str, color: str, notes: Sequence[Note], choices: Sequence[Choice] = ()) -> None:
+        self.headline.setText(headline)
+        self.headline.setStyleSheet(f"color: {color}; font-weight: 600;")
+        self._notes = []
+        self.lines.clear()
+        for note in notes:
+            item = QListWidgetItem(note.text, self.lines)
+            item.setToolTip("Click to see the cells" if note.places else "")
+        self._notes = list(notes)
+        for button in self.choice_buttons:
+            button.hide()
+            button.deleteLater()
+        self.choice_buttons = [
+            QPushButton(without_mnemonics(choice.label), autoDefault=False) for choice in choices
+        ]
+        for button, choice in zip(self.choice_buttons, choices, strict=True):
+            button.clicked.connect(lambda _=False, choice=choice: self.answered.emit(choice))
+            self._layout.addWidget(button)
+
+    def _go_to(self, item: QListWidgetItem | None) -> None:
+        if item and self._notes:
+            self.places_chosen.emit(list(self._notes[self.lines.row(item)].places))

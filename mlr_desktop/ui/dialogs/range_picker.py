@@ -1,0 +1,102 @@
+"""Connects a dialog's range boxes to the grid: dragging fills them, and their ranges are outlined."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QPushButton
+
+from mlr_desktop.ui.dialogs.range_box import RangeBox
+from mlr_desktop.ui.workbook_view import WorkbookView
+from mlr_desktop.workbook.ranges import Reference
+
+
+def references_text(references: Sequence[Reference], home: str) -> str:
+    """As Excel writes them, with a sheet's name only where it is not the dialog's own sheet."""
+    return ",".join((r.area if r.sheet == home else r).text(absolute=True) for r in references)
+
+
+class RangePicker(QObject):
+    def __init__(
+        self,
+        dialog: QDialog,
+        view: WorkbookView,
+        boxes: Sequence[RangeBox],
+        home: Callable[[], str],
+        places_of: Callable[[RangeBox], list[Reference]],
+    ) -> None:
+        super().__init__(dialog)
+        self._dialog, self._grid, self._boxes, self._home, self._places_of = (
+            dialog,
+            view.grid,
+            boxes,
+            home,
+            places_of,
+        )
+        self.strip: QDialog | None = None
+        """What the dialog shrinks to, while it is out of the way."""
+        self._aim_at(boxes[0])
+        for box in boxes:
+            box.activated.connect(lambda box=box: self._aim_at(box))
+            box.collapse_requested.connect(lambda box=box: self._collapse(box))
+            box.changed.connect(self.show_outlines)
+        view.grid.selection_picked.connect(self._take_selection)
+        view.sheet_shown.connect(self.show_outlines)
+
+    @property
+    def is_picking(self) -> bool:
+        return self._dialog.isVisible() or self.strip is not None
+
+    def _aim_at(self, target: RangeBox) -> None:
+        self._target = target
+        for box in self._boxes:
+            box.show_as_target(box is target)
+
+    def _take_selection(self) -> None:
+        areas = self._grid.selection.areas
+        # One click is more likely a look at the data than a range of one row.
+        if self.is_picking and (self._target.single_cell or any(area.height > 1 for area in areas)):
+            references = [Reference(self._grid.sheet.name, area) for area in areas]
+            self._target.set_text(
+                references_text(references[-1:] if self._target.single_cell else references, self._home())
+            )
+
+    def show_outlines(self) -> None:
+        if self.is_picking:
+            name = self._grid.sheet.name.casefold()
+            places = [(place, box.color) for box in self._boxes for place in self._places_of(box)]
+            self._grid.set_outlines(
+                [(place.area, color) for place, color in places if place.sheet.casefold() == name]
+            )
+
+    def _collapse(self, box: RangeBox) -> None:
+        box.activated.emit()
+        self.strip = strip = QDialog(self._dialog.parentWidget())
+        strip.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        strip.setWindowTitle(box.name)
+        mirror, done = QLineEdit(box.text), QPushButton("Done")
+        mirror.setAccessibleName(box.name)
+        mirror.setMinimumWidth(300)
+        mirror.textEdited.connect(box.edit.setText)
+        box.edit.textChanged.connect(mirror.setText)
+        done.clicked.connect(strip.accept)
+        strip.finished.connect(self._expand)
+        layout = QHBoxLayout(strip)
+        layout.addWidget(mirror)
+        layout.addWidget(done)
+        position = self._dialog.pos()
+        self._dialog.hide()
+        self._dialog.move(position)
+        strip.move(position.x() + self._dialog.width() - strip.sizeHint().width(), position.y())
+        strip.show()
+
+    def _expand(self) -> None:
+        self.strip = None
+        self._dialog.show()
+        self._target.setFocus()
+
+    def stop(self) -> None:
+        if self.strip:
+            self.strip.finished.disconnect(self._expand)
+            self.strip.close()
+            self.strip = None
+        self._grid.set_outlines([])

@@ -1,0 +1,68 @@
+"""The status bar: progress with Cancel, and the Average, Count and Sum of the selection."""
+
+import math
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QStatusBar, QWidget
+
+from mlr_desktop.document.selection_summary import summarize
+from mlr_desktop.ui.charts.separators import local_separators
+from mlr_desktop.ui.grid.view import GridView
+from mlr_desktop.ui.jobs import Jobs
+from mlr_desktop.ui.theme import plain_label
+from mlr_desktop.workbook.number_formats import format_value
+
+_STEPS = 1000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, jobs: Jobs, grid: GridView) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._jobs, self._grid = jobs, grid
+        self.summary, self._job_label = plain_label(), plain_label()
+        self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self._bar.setFixedSize(220, 10)
+        self.cancel_button = QPushButton("Cancel")
+        self._progress = QWidget()
+        layout = QHBoxLayout(self._progress)
+        layout.setContentsMargins(6, 0, 12, 0)
+        for widget in (self._job_label, self._bar, self.cancel_button):
+            layout.addWidget(widget)
+        self.addPermanentWidget(self._progress)
+        self.addPermanentWidget(self.summary)
+        self.setMinimumHeight(self.cancel_button.sizeHint().height() + 6)
+        self._progress.hide()
+
+        self._ticker = QTimer(self, interval=80)
+        self._ticker.timeout.connect(self._show_progress)
+        jobs.busy_changed.connect(self._ticker.start)
+        self.cancel_button.clicked.connect(jobs.cancel)
+        self._settling = QTimer(self, interval=40, singleShot=True)
+        self._settling.timeout.connect(self._show_summary)
+        grid.selection_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        self._settling.start()
+
+    def _show_progress(self) -> None:
+        job = self._jobs.current
+        self._progress.setVisible(job is not None)
+        if job:
+            self._job_label.setText("Stopping…" if job.cancelled else f"{job.label}…")
+            self._bar.setValue(round(job.share * _STEPS))
+        else:
+            self._ticker.stop()
+
+    def _show_summary(self) -> None:
+        book, separators = self._grid.book, local_separators()
+        filled, numbers, total, code = summarize(book, self._grid.sheet, self._grid.selection.areas)
+        figures = {"Count": (float(filled), "#,##0")} if filled > 1 else {}
+        if figures and numbers and math.isfinite(total):
+            figures = {"Average": (total / numbers, code), **figures, "Sum": (total, code)}
+        shown = (
+            f"{name}: "
+            f"{format_value(*figure, date1904=book.date1904, separators=separators).text.strip()}     "
+            for name, figure in figures.items()
+        )
+        self.summary.setText("".join(shown))

@@ -1,0 +1,28 @@
+import gc
+
+import pytest
+
+from mlr_desktop.document.settings import Settings
+from mlr_desktop.ui.main_window import MainWindow, open_windows
+from tests.ui.driver import Driver
+
+
+@pytest.fixture(autouse=True)
+def no_collection_on_worker_threads():
+    """As in the application, where only the UI thread collects garbage."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.fixture
+def app(qtbot, tmp_path, monkeypatch):
+    """A main window on the start screen, driven as a user would."""
+    window = MainWindow(Settings(tmp_path / "app data"))
+    window.resize(1300, 720)
+    window.show()
+    qtbot.waitExposed(window)
+    yield Driver(window, qtbot, tmp_path, monkeypatch)
+    for other in list(open_windows):
+        other.close_without_asking()
+    qtbot.wait(1)

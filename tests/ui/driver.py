@@ -1,0 +1,119 @@
+"""Works a main window with real mouse and key events."""
+
+import shutil
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox
+
+from mlr_desktop.workbook.ranges import parse_area
+
+LEFT = Qt.MouseButton.LeftButton
+NONE = Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, window, qtbot, folder, monkeypatch):
+        self.window, self.qtbot, self.folder, self._monkeypatch = window, qtbot, folder, monkeypatch
+        self.grid, self.session = window.view.grid, window.session
+        self.questions = []
+
+    @property
+    def dialog(self):
+        return self.window.analyses.dialog
+
+    def settle(self):
+        self.qtbot.waitUntil(lambda: not self.session.jobs.busy, timeout=30_000)
+        self.qtbot.wait(1)
+
+    def checked(self):
+        """Wait for the dialog's verdict, and return it with its lines."""
+        self.settle()
+        self.qtbot.waitUntil(lambda: not self.dialog.is_checking, timeout=30_000)
+        outcome = self.dialog.outcome
+        return [
+            outcome.headline.text(),
+            *(outcome.lines.item(row).text() for row in range(outcome.lines.count())),
+        ]
+
+    def choose_file(self, path):
+        """The system's file dialogs will answer with this path."""
+        for name in ("getOpenFileName", "getSaveFileName"):
+            self._monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+
+    def open(self, path):
+        """Open a copy of the file, and return the copy's path."""
+        copy = path if self.folder in path.parents else shutil.copyfile(path, self.folder / path.name)
+        self.choose_file(copy)
+        self.shortcut("Ctrl+O")
+        return copy
+
+    def shortcut(self, keys):
+        """Press keys in the main window."""
+        self.window.activateWindow()
+        self.qtbot.waitUntil(self.window.isActiveWindow)
+        self.press(keys)
+
+    def press(self, keys):
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+        self.settle()
+
+    def click(self, widget):
+        """A tick box takes clicks only on its box and text."""
+        QTest.mouseClick(widget, LEFT, NONE, QPoint(min(10, widget.width() // 2), widget.height() // 2))
+        self.settle()
+
+    def click_button(self, parent, text):
+        buttons = parent.findChildren(QAbstractButton)
+        self.click(
+            next(
+                button
+                for button in buttons
+                if text in (button.text().replace("&", ""), button.accessibleName())
+            )
+        )
+
+    def type_into(self, edit, text):
+        self.click(edit)
+        edit.setFocus()
+        edit.selectAll()
+        QTest.keyClicks(edit, text)
+
+    def drag(self, address, modifier=NONE):
+        area, viewport = parse_area(address), self.grid.viewport()
+        start, end = (
+            self.grid.cell_rect(area.top, area.left).center(),
+            self.grid.cell_rect(area.bottom, area.right).center(),
+        )
+        QTest.mousePress(viewport, LEFT, modifier, start)
+        QTest.mouseMove(viewport, end)
+        QTest.mouseRelease(viewport, LEFT, modifier, end)
+
+    def answer(self, *texts):
+        """Click these buttons in the next message boxes, noting each question."""
+        remaining, timer = list(texts), QTimer(self.window, interval=10)
+
+        def look():
+            box = QApplication.activeModalWidget()
+            if isinstance(box, QMessageBox):
+                self.questions.append(box.text())
+                wanted = remaining.pop(0)
+                if not remaining:
+                    timer.stop()
+                QTest.mouseClick(next(b for b in box.buttons() if b.text().replace("&", "") == wanted), LEFT)
+
+        timer.timeout.connect(look)
+        timer.start()
+
+    def message(self):
+        """The text of the message that is showing, which is then dismissed."""
+        self.qtbot.waitUntil(lambda: isinstance(QApplication.activeModalWidget(), QMessageBox))
+        box = QApplication.activeModalWidget()
+        text = box.text()
+        box.accept()
+        return text
+
+    def value(self, address):
+        area = parse_area(address)
+        return self.grid.book.cell(self.grid.sheet, area.top, area.left).value
