@@ -44,7 +44,9 @@ class Suggestion:
 
 def suggest(book: Workbook, sheet: Sheet, row: int, column: int) -> Suggestion | None:
     finder = TableFinder(book, sheet)
-    table = finder.table_at(row, column)
+    # A1 is where the cursor starts, so it says nothing about what the user wants.
+    pointing = (row, column) != (0, 0)
+    table = finder.table_at(row, column) if pointing else None
     if table is None or table.data.width < 2 or table.data.height < 3 or finder.is_result_block(table):
         table = finder.main_table() or table
     if table is None or finder.is_result_block(table):
@@ -56,8 +58,7 @@ def suggest(book: Workbook, sheet: Sheet, row: int, column: int) -> Suggestion |
             columns.append(TableColumn(name, table.area._replace(left=index, right=index), kind))
 
     numeric = [found for found in columns if found.kind == "numbers"]
-    # A1 is where the cursor starts, so it says nothing about what the user wants.
-    pointed_at = [found for found in numeric if found.area.holds(row, column) and (row, column) != (0, 0)]
+    pointed_at = [found for found in numeric if pointing and found.area.holds(row, column)]
     named = [
         found for pattern in (_OUTCOME, _LIKELY_OUTCOME) for found in numeric if pattern.search(found.name)
     ]

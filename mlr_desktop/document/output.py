@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlr_desktop.analysis.messages import counted, listed, quoted
+from mlr_desktop.analysis.messages import counted, listed, places_of, quoted
 from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.document.document import Edit
 from mlr_desktop.report.page import Page
 from mlr_desktop.report.placing import with_page
 from mlr_desktop.report.summary import summary_page
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import NO_FORMULA
-from mlr_desktop.workbook.dependents import with_dependents_stale
+from mlr_desktop.workbook.calculation import recalculate
+from mlr_desktop.workbook.cells import NO_FORMULA, Kind
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, unwatched
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area, Reference, parse_reference
@@ -110,18 +110,25 @@ def _into_range(
         Reference(sheet.name, areas[0]),
     )
 
-    changed: dict[tuple[int, int], np.ndarray] = {}
-    for area in areas:
-        for index in area.columns:
-            rows = changed.get((sheet.key, index), np.empty(0, int))
-            changed[sheet.key, index] = np.union1d(rows, np.arange(area.top, area.bottom + 1))
-    after, stale = with_dependents_stale(after, changed)
+    after = recalculate(book, after, progress)
+    stale = _newly_marked(book, after)
     remark = (
         f"Formulas in {listed([place.text() for place in stale])} read cells that the output changed. "
         "They are marked as out of date, and Excel recalculates them when it opens the saved file."
     )
     edit = Edit(LABEL, book, after, Reference(sheet.name, Area.cell(top, left)), remark if stale else "")
     return Plan(result, edit, overwrites if filled else None)
+
+
+def _newly_marked(before: Workbook, after: Workbook) -> list[Reference]:
+    places = []
+    for old, new in zip(before.sheets, after.sheets, strict=False):
+        for index, column in new.columns.items():
+            if column is not old.column(index):
+                rows = column.rows[column.kinds == Kind.STALE]
+                rows = rows[old.column(index).at(rows).kinds != Kind.STALE]
+                places += places_of(new.name, rows, index, index)
+    return places
 
 
 def _check_is_free(book: Workbook, sheet: Sheet, area: Area, result: RegressionResult) -> None:

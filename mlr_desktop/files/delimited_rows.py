@@ -114,12 +114,11 @@ class DelimitedRows:
 def _encoding(data: bytes) -> str:
     code_page = locale.getencoding() if sys.platform == "win32" else "cp1252"
     # Tables are dense with signs, which the default threshold takes for garbled text.
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", code_page], threshold=10
-    ).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", code_page], threshold=10)
+    if not matches:
         raise Problem(_NOT_TEXT)
-    return match.encoding
+    # Its ranking is by how much the text looks like prose, and can put "â‚¬" before "€".
+    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
 
 
 def _open_quote(line: int) -> Problem:

@@ -1,7 +1,7 @@
 """Opens any supported file, telling its kind by its content rather than its name."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mlr_desktop.files.disk import DiskFile, read_file
@@ -10,6 +10,7 @@ from mlr_desktop.files.xlsx.package import Package
 from mlr_desktop.files.xlsx.reader import DAMAGE, read_xlsx, workbook_part
 from mlr_desktop.files.xlsx.source import Source
 from mlr_desktop.workbook.book import MAX_SHEET_NAME, Workbook
+from mlr_desktop.workbook.calculation import compute_missing
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, unwatched
 from mlr_desktop.workbook.spellings import Conventions
@@ -57,6 +58,8 @@ def _read(data: bytes, disk_file: DiskFile, progress: Progress, conventions: Con
             part = workbook_part(package)
             if part and not part.endswith(".bin") and local_name(package.xml(part)) == "workbook":
                 source = read_xlsx(package, part, progress)
+                # Results that the file lacked count as part of it, so saving leaves those cells as they are.
+                source = replace(source, workbook=compute_missing(source.workbook, progress))
                 return OpenedFile(source.workbook, disk_file, source)
         except DAMAGE as error:
             raise Problem(

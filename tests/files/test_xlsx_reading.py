@@ -72,8 +72,8 @@ def test_every_form_of_the_xml_gives_the_same_cells(form, block_bytes, tmp_path,
         ('t="d"><v>2024-03-01T12:00:00Z</v>', Kind.NUMBER, 45352.5),
         ("><v>NaN</v>", Kind.ERROR, CellError("#NUM!")),
         ("><v/>", Kind.EMPTY, None),
-        ("><f>1+1</f><v></v>", Kind.STALE, None),
-        ("><f>1+1</f>", Kind.STALE, None),
+        ("><f>1+1</f><v></v>", Kind.NUMBER, 2),
+        ("><f>UNKNOWN(1)</f>", Kind.STALE, None),
         ('t="str"><f>""</f><v></v>', Kind.TEXT, ""),
         ('t="str"><f>"12"</f><v>12</v>', Kind.TEXT, "12"),
         ('t="inlineStr"><is><t>a_x000D_b_x005F_x0041_</t></is>', Kind.TEXT, "a\rb_x0041_"),
@@ -91,7 +91,7 @@ def test_zeros_stored_for_every_formula_are_not_results(tmp_path):
     """XlsxWriter stores 0 and asks Excel to calculate on opening."""
     assert b'fullCalcOnLoad="1"' in parts_of(SAMPLE)["xl/workbook.xml"]
     book, sheet = opened(tmp_path, sheet_xml('<row r="1"><c r="A1"><f>1+1</f><v>0</v></c></row>'))
-    assert book.cell(sheet, 0, 0).kind == Kind.STALE
+    assert book.cell(sheet, 0, 0).value == 2
 
 
 def test_a_stray_cell_in_the_far_corner_costs_nothing(tmp_path):

@@ -1,0 +1,142 @@
+"""`mlr-desktop regress`, as a script would use it."""
+
+import csv
+import json
+import math
+import shutil
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+
+from mlr_desktop import cli
+from tests.support import DATA, SHARED, needs_shared, write_workbook
+
+UNTIDY = DATA / "untidy"
+CERTIFIED = json.loads((DATA / "nist" / "certified.json").read_text())
+MODEL = "--y", "Sales", "--x", "Ads", "--x", "Price"
+
+
+@pytest.fixture
+def regress(capfd):
+    def run(path, *options):
+        status = cli.main([str(path), *map(str, options)])
+        printed, errors = capfd.readouterr()
+        assert (bool(printed), bool(errors)) == (not status, bool(status))
+        return errors if status else json.loads(printed) if "--json" in options else printed
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((UNTIDY / "cases.json").read_text()), ids=lambda case: case["about"]
+)
+def test_untidy_files(case, regress):
+    result, expect = regress(UNTIDY / case["file"], *case["args"], "--json"), case["expect"]
+    assert isinstance(result, str) == expect.get("refused", False), result
+    said = result if isinstance(result, str) else " ".join(result["notes"])
+    assert all(word in said for word in expect.get("mentions", []))
+    if not expect.get("refused"):
+        assert (result["n"], result["aliased"]) == (expect["n"], expect.get("aliased", []))
+        assert result["coefficients"]["estimate"] == pytest.approx(expect["estimate"], rel=1e-9)
+
+
+def fewest_digits(values, certified):
+    errors = [
+        abs(value - float(text)) / (abs(float(text)) or 1)
+        for value, text in zip(values, certified, strict=True)
+    ]
+    return -math.log10(max(*errors, 1e-15))
+
+
+@pytest.mark.parametrize("name", CERTIFIED)
+def test_nist_with_powers_as_columns(name, regress, tmp_path):
+    case = CERTIFIED[name]
+    _, *rows = csv.reader((DATA / "nist" / case["file"]).read_text().splitlines())
+    rows = [
+        [*row, *(repr(float(row[1]) ** power) for power in range(2, (case["degree"] or 1) + 1))]
+        for row in rows
+    ]
+    (path := tmp_path / "set.csv").write_text("\n".join(map(",".join, rows)))
+    options = ["--y", "A:A", "--x", "B:Z", *["--constant-is-zero"] * (not case["intercept"]), "--json"]
+    found = regress(path, *options)["coefficients"]
+    wanted = 7.5 if name == "Filip" else 14
+    assert fewest_digits(found["estimate"], case["coefficients"]) >= wanted
+    assert fewest_digits(found["se"], case["standard_errors"]) >= wanted
+
+
+def test_a_new_path_gets_the_input_and_an_existing_one_is_added_to(regress, tmp_path):
+    source, new = UNTIDY / "total-row.xlsx", tmp_path / "new.xlsx"
+    assert "SUMMARY OUTPUT" in regress(source, *MODEL, "--output", new)
+    regress(new, *MODEL, "--output", new, "--output-sheet", "Again")
+    regress(UNTIDY / "title-rows.csv", *MODEL, "--output", new)
+    assert openpyxl.load_workbook(new).sheetnames == ["Data", "Regression 1", "Again", "Regression 2"]
+    regress(source, *MODEL, "--output", tmp_path / "alone.xlsx", "--results-only")
+    assert openpyxl.load_workbook(tmp_path / "alone.xlsx").sheetnames == ["Regression 1"]
+
+
+def test_overwriting_cells_takes_an_option(regress, tmp_path):
+    path = write_workbook(tmp_path / "book.xlsx", [["Y", "X", None, "keep"], *([x * x, x] for x in range(9))])
+    options = "--y", "Y", "--x", "X", "--output", path, "--output-range", "D1"
+    assert "--overwrite" in regress(path, *options)
+    regress(path, *options, "--overwrite")
+    assert openpyxl.load_workbook(path).active["D1"].value == "SUMMARY OUTPUT"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--output", "data.csv"], "not an xlsx"),
+        (["--output", "out.txt"], "must end in .xlsx"),
+        (["--output", "missing/out.xlsx"], "folder does not exist"),
+        (["--output", "x" * 300 + ".xlsx"], "x" * 300),
+        (["--sheet", "Other"], 'no sheet named "Other"'),
+        (["--confidence", "100"], "below 100"),
+        (["--x", "Sales"], "cannot also be an X"),
+        (["--categorical", "Nothing"], "not in the model"),
+    ],
+)
+def test_an_error_changes_no_file(options, message, regress, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = shutil.copyfile(UNTIDY / "title-rows.csv", tmp_path / "data.csv")
+    assert message in regress(path, *MODEL, *options)
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes() == (UNTIDY / "title-rows.csv").read_bytes()
+
+
+@needs_shared
+def test_old_output_below_the_data_is_not_read(regress):
+    result = regress(
+        SHARED / "toolpak" / "monthly-residuals.xlsx",
+        "--sheet",
+        "analysis",
+        "--y",
+        "C:C",
+        "--x",
+        "B:B",
+        "--json",
+    )
+    assert result["n"] == 12
+
+
+@needs_shared
+def test_an_xls_says_that_only_values_were_read(regress, tmp_path):
+    """The slope is R's, for mtcars."""
+    options = "--sheet", "mtcars", "--y", "mpg", "--x", "wt", "--json", "--output", tmp_path / "new.xlsx"
+    result = regress(SHARED / "workbooks" / "legacy-datasets.xls", *options)
+    assert result["coefficients"]["estimate"][1] == pytest.approx(-5.344472)
+    assert "Only the values" in result["notes"][-1]
+    assert "mtcars" in openpyxl.load_workbook(tmp_path / "new.xlsx")
+
+
+def test_the_command_never_loads_qt():
+    script = (
+        "import sys; from mlr_desktop.__main__ import main; assert main() == 0; assert 'PySide6' not "
+        "in sys.modules"
+    )
+    subprocess.run(
+        [sys.executable, "-c", script, "regress", UNTIDY / "title-rows.csv", *MODEL],
+        check=True,
+        capture_output=True,
+    )
