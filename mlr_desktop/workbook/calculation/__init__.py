@@ -1,0 +1,8 @@
+"""Computes formulas, and marks those whose result cannot be vouched for."""
+
+from .catalogue import FUNCTIONS
+from .explanation import why_marked
+from .recalculation import compute_missing, recalculate
+from .typed import as_typed, parse_typed
+
+__all__ = ["FUNCTIONS", "as_typed", "compute_missing", "parse_typed", "recalculate", "why_marked"]

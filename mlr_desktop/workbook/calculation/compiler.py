@@ -1,0 +1,363 @@
+"""Turns a formula into a function of its row, once for all the cells of a column that share it."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from operator import call
+from typing import Any, NamedTuple
+
+from mlr_desktop.workbook.cells import CellError, Value
+from mlr_desktop.workbook.formula_text import Token, tokens
+from mlr_desktop.workbook.ranges import Area
+from mlr_desktop.workbook.sheet import Sheet
+
+from .addresses import (
+    Span,
+    defined_name,
+    find_table,
+    has_relative_part,
+    is_external,
+    sheets_named,
+    table_span,
+)
+from .arrays import Arrays, each, narrowed, needs_array_formula, single
+from .branching import CHOICES, Choice
+from .catalogue import SIGNATURES, Takes
+from .functions import Functions
+from .lookups import as_range
+from .operators import operation
+from .shapes import Shape
+from .store import Grid, Range, Result, Store
+from .syntax import Malformed, Node, function_name, parse
+from .values import NA, REF, VALUE, Failed, Marked, finite, to_text
+
+_MAX_NODES = 20_000
+_MAX_REMEMBERED = 4096
+_WHOLE = (Takes.NUMBERS, Takes.RANGE, Takes.VALUES)
+_ADD_UP = {"SUM", "COUNT", "COUNTA"}
+_ACROSS_SHEETS = {*_ADD_UP, "AVERAGE", "MIN", "MAX"}
+# Excel gives these an array for a single value only in some versions, or not at all.
+_NEVER_LIFTED = set(
+    "INDEX OFFSET VLOOKUP HLOOKUP XLOOKUP N EDATE EOMONTH WORKDAY NETWORKDAYS YEARFRAC WEEKNUM MROUND "
+    "QUOTIENT ISEVEN ISODD SUBTOTAL AGGREGATE TEXTJOIN".split()
+)
+# These refuse TRUE and FALSE as numbers.
+_NUMBERS_ONLY = set("EDATE EOMONTH WORKDAY NETWORKDAYS YEARFRAC WEEKNUM MROUND QUOTIENT ISEVEN ISODD".split())
+_WHEN_OMITTED: dict[tuple[str, int], Value] = {("XLOOKUP", 3): NA, ("XLOOKUP", 5): 1.0}
+_MAY_OMIT = set("IF IFERROR INDEX MATCH VLOOKUP HLOOKUP XLOOKUP SUM ROUND PMT PV FV NPER IPMT PPMT".split())
+
+Run = Callable[[int], Result]
+
+
+class Step(NamedTuple):
+    run: Run
+    moves: bool = False
+    """Whether the result can differ from row to row."""
+
+
+def _constant(result: Result) -> Step:
+    return Step(lambda row: result)
+
+
+def _step(run: Run, operands: Sequence[Step]) -> Step:
+    """A step that is computed only once if it is the same in every row."""
+    if any(operand.moves for operand in operands):
+        return Step(run, True)
+    once = cache(lambda: run(0))
+    return Step(lambda row: once())
+
+
+@lru_cache(maxsize=1024)
+def _tree(pieces: tuple[Token, ...]) -> Node:
+    try:
+        return parse(pieces)
+    except Malformed as problem:
+        raise Marked("is written in a way that only Excel reads") from problem
+
+
+def _literal(token: Token) -> Value:
+    if token.kind == "number":
+        return finite(float(token.text))
+    if token.kind == "string":
+        return token.text[1:-1].replace('""', '"')
+    return CellError(token.text) if token.kind == "error" else token.text.upper() == "TRUE"
+
+
+class Compiler:
+    def __init__(self, store: Store, functions: Functions, sheet: Sheet, column: int) -> None:
+        self._store, self._functions, self._sheet, self._column = store, functions, sheet, column
+        self._book = store.book
+        self._nodes = 0
+        self._names: list[str] = []
+
+    def formula(self, shape: Shape) -> Run:
+        if not shape.tokens:
+            raise Marked("is a what-if data table" if shape.is_array else "is too long")
+        tree, arrays = _tree(shape.tokens), Arrays.ALWAYS if shape.is_array else Arrays.CONSTANTS
+        if tree.token.kind == "operator" and tree.token.text != ":":
+            return self._operator(tree.token.text, self._singles(tree.operands, arrays), is_last=True).run
+        return self._single(tree, arrays).run
+
+    def _singles(self, nodes: Sequence[Node], arrays: Arrays) -> list[Step]:
+        return [self._single(node, arrays) for node in nodes]
+
+    def _single(self, node: Node, arrays: Arrays) -> Step:
+        """A step that gives one value, or a grid of values to work through."""
+        token = node.token
+        if len(token.ends) == 1 and len(sheets := sheets_named(self._book, token, self._sheet)) == 1:
+            span = Span.of(token.ends, self._column)
+            at, offset = self._store.column((sheets[0].key, span.left)).at, span.top
+            if not span.moves:
+                return Step(lambda row: at(offset))
+            return Step(lambda row: at(row + offset) if row + offset >= 0 else REF, True)
+        step = self._any(node, arrays)
+        run = step.run
+        if token.kind in ("number", "string") or (token.kind == "operator" and token.text != ":"):
+            return step
+        return Step(lambda row: r if type(r := run(row)) is float else narrowed(r, arrays), step.moves)
+
+    def _any(self, node: Node, arrays: Arrays) -> Step:
+        self._nodes += 1
+        if self._nodes > _MAX_NODES:
+            raise Marked("is too long")
+        token, operands = node
+        if is_external(token):
+            raise Marked("reads another workbook")
+        match token.kind:
+            case "function":
+                return self._call(function_name(token), operands, arrays)
+            case "area":
+                return self._area(token)
+            case "name" | "brackets" if token.text.upper() not in ("TRUE", "FALSE"):
+                return self._named(token, arrays)
+            case "operator" if token.text == ":":
+                return self._between([self._any(operand, arrays) for operand in operands])
+            case "operator":
+                return self._operator(token.text, self._singles(operands, arrays))
+            case "sign" if token.text != "+":
+                symbol, number = ("*", -1.0) if token.text == "-" else ("/", 100.0)
+                return self._operator(symbol, [self._single(operands[0], arrays), _constant(number)])
+            case "sign" | "group":
+                if len(operands) > 1:
+                    raise Marked("joins ranges in brackets")
+                return self._any(operands[0], arrays)
+            case "array":
+                rows = [[_literal(item.token) for item in row.operands] for row in operands]
+                return _constant(
+                    Grid.of([v for column in zip(*rows, strict=True) for v in column], len(rows))
+                )
+            case "omitted":
+                return _constant(0.0)
+        return _constant(_literal(token))
+
+    def _area(self, token: Token) -> Step:
+        sheets = sheets_named(self._book, token, self._sheet)
+        if len(sheets) != 1:
+            raise Marked(f'reads "{token.sheet}", which is not a single sheet of this workbook')
+        return self._range(sheets[0], Span.of(token.ends, self._column))
+
+    def _range(self, sheet: Sheet, span: Span) -> Step:
+        def run(row: int) -> Result:
+            area = span.at(row)
+            return Range(self._store, sheet, area) if area.fits_grid else REF
+
+        return Step(run, True) if span.moves else _constant(run(0))
+
+    def _between(self, ends: list[Step]) -> Step:
+        def run(row: int) -> Result:
+            results = [end.run(row) for end in ends]
+            if error := next((result for result in results if isinstance(result, CellError)), None):
+                return error
+            first, last = map(as_range, results)
+            same_sheet = first.sheet is last.sheet
+            return Range(self._store, first.sheet, first.area.union(last.area)) if same_sheet else VALUE
+
+        return _step(run, ends)
+
+    def _named(self, token: Token, arrays: Arrays) -> Step:
+        if (found := find_table(self._book, token)) and (span := table_span(found[1], token)):
+            sheet, table = found
+            step = self._range(sheet, span)
+            rows = range(table.area.top + table.header_rows, table.area.bottom - table.totals_rows + 1)
+            return Step(lambda row: step.run(row) if row in rows else VALUE, True) if span.moves else step
+        if not (name := defined_name(self._book, token, self._sheet)):
+            raise Marked(f"uses {token.text[:60]}, which is not a name or table column in this workbook")
+        pieces = tokens(name.formula)
+        if name.formula in self._names or any(map(has_relative_part, pieces)):
+            raise Marked(f"uses the name {name.name}, which refers to itself or moves with the cell")
+        self._names.append(name.formula)
+        step = self._any(_tree(pieces), Arrays.ALWAYS)
+        self._names.pop()
+        return step
+
+    def _operator(self, symbol: str, operands: list[Step], *, is_last: bool = False) -> Step:
+        apply: Callable[[Any, Any], Value] = operation(symbol, self._book.date1904, is_last)
+        left, right = (operand.run for operand in operands)
+
+        def run(row: int) -> Result:
+            first, second = left(row), right(row)
+            if type(first) is Grid or type(second) is Grid:
+                lifted = [at for at, side in enumerate((first, second)) if type(side) is Grid]
+                return each(lambda sides: apply(*sides), [first, second], lifted, self._store.pause)
+            try:
+                return apply(first, second)
+            except Failed as failure:
+                return failure.error
+
+        return _step(run, operands)
+
+    def _call(self, name: str, nodes: tuple[Node, ...], arrays: Arrays) -> Step:
+        if name not in SIGNATURES:
+            raise Marked(f"uses {name}, which only Excel computes")
+        if not SIGNATURES[name].accepts(len(nodes)):
+            raise Marked(f"gives {name} {len(nodes)} arguments, a form that only Excel computes")
+        if name not in _MAY_OMIT and any(node.token.kind == "omitted" for node in nodes):
+            raise Marked(f"leaves an argument of {name} empty")
+        if name in CHOICES:
+            return self._choice(CHOICES[name], [self._any(node, arrays) for node in nodes], arrays)
+        if name == "INDIRECT":
+            return self._indirect(self._single(nodes[0], arrays))
+        if name in ("ROW", "COLUMN") and not nodes:
+            if arrays is Arrays.ALWAYS:
+                raise Marked(f"uses {name}() in a name or an array formula")
+            return Step(lambda row: row + 1.0, True) if name == "ROW" else _constant(self._column + 1.0)
+        if name in _ACROSS_SHEETS:
+            nodes = tuple(part for node in nodes for part in self._sheet_by_sheet(node))
+        if name == "SUMPRODUCT":
+            arrays = max(arrays, Arrays.RANGES)
+        takes = SIGNATURES[name].taking(len(nodes))
+        operands = [
+            _constant(_WHEN_OMITTED[name, at])
+            if node.token.kind == "omitted" and (name, at) in _WHEN_OMITTED
+            else (self._any if kind in _WHOLE else self._single)(node, arrays)
+            for at, (node, kind) in enumerate(zip(nodes, takes, strict=True))
+        ]
+        apply = self._applying(name, takes)
+        if name in _ADD_UP and len(operands) == 1:
+            return _step(_running(apply, operands[0].run), operands)
+        if name in ("ROW", "COLUMN") and not arrays:
+            return _step(lambda row: single(apply([operands[0].run(row)])), operands)
+        ranges = [operand for operand, kind in zip(operands, takes, strict=True) if kind in _WHOLE]
+        if ranges and not any(operand.moves for operand in ranges):
+            apply = _remembering(apply)
+        return _step(self._lifting(name, apply, operands, takes), operands)
+
+    def _sheet_by_sheet(self, node: Node) -> list[Node]:
+        if not node.token.ends or ":" not in node.token.prefix:
+            return [node]
+        sheets = sheets_named(self._book, node.token, self._sheet)
+        names = [sheet.name.replace("'", "''") for sheet in sheets]
+        return [Node(node.token._replace(prefix=f"'{name}'!")) for name in names] or [node]
+
+    def _applying(self, name: str, takes: tuple[Takes, ...]) -> Callable[[Sequence[Any]], Result]:
+        function = self._functions.named(name, len(takes))
+        converters = [self._functions.converters[kind] for kind in takes]
+        refuses_logicals = name in _NUMBERS_ONLY
+
+        def apply(arguments: Sequence[Any]) -> Result:
+            if refuses_logicals and bool in map(type, arguments):
+                return VALUE
+            try:
+                return function(list(map(call, converters, arguments)))
+            except Failed as failure:
+                return failure.error
+
+        return apply
+
+    def _lifting(
+        self,
+        name: str,
+        apply: Callable[[Sequence[Any]], Result],
+        operands: list[Step],
+        takes: tuple[Takes, ...],
+    ) -> Run:
+        runs = [operand.run for operand in operands]
+        singles = [at for at, kind in enumerate(takes) if kind not in _WHOLE]
+
+        def run(row: int) -> Result:
+            arguments = [operand(row) for operand in runs]
+            if Grid in map(type, arguments) and (
+                lifted := [a for a in singles if type(arguments[a]) is Grid]
+            ):
+                if name in _NEVER_LIFTED:
+                    raise needs_array_formula()
+                return each(apply, arguments, lifted, self._store.pause)
+            return apply(arguments)
+
+        return run
+
+    def _choice(self, choose: Choice, operands: list[Step], arrays: Arrays) -> Step:
+        count = len(operands)
+
+        def chosen(value: Callable[[int], Any], result: Callable[[int], Result]) -> Result:
+            try:
+                choice = choose(value, count)
+            except Failed as failure:
+                return failure.error
+            return result(choice) if isinstance(choice, int) else choice[0]
+
+        def run(row: int) -> Result:
+            return chosen(lambda at: single(operands[at].run(row)), lambda at: operands[at].run(row))
+
+        def run_over_arrays(row: int) -> Result:
+            values = [narrowed(operands[0].run(row), arrays)]
+            if not isinstance(values[0], Grid):
+                return chosen(
+                    lambda at: single(operands[at].run(row)) if at else values[0],
+                    lambda at: operands[at].run(row),
+                )
+            values += [narrowed(operand.run(row), arrays) for operand in operands[1:]]
+            lifted = [at for at, value in enumerate(values) if isinstance(value, Grid)]
+            # A blank that is chosen into an array becomes 0.
+            return each(
+                lambda elements: zero_for_blank(chosen(elements.__getitem__, elements.__getitem__)),
+                values,
+                lifted,
+                self._store.pause,
+            )
+
+        return _step(run_over_arrays if arrays is Arrays.ALWAYS else run, operands)
+
+    def _indirect(self, address: Step) -> Step:
+        def run(row: int) -> Result:
+            if isinstance(value := single(address.run(row)), CellError):
+                return value
+            pieces = tokens(to_text(value))
+            if not pieces:
+                return REF
+            if len(pieces) == 1 and pieces[0].ends and not is_external(pieces[0]):
+                sheets = sheets_named(self._book, pieces[0], self._sheet)
+                return Range(self._store, sheets[0], pieces[0].area) if len(sheets) == 1 else REF
+            raise Marked("gives INDIRECT something other than an address in this workbook")
+
+        return _step(run, [address])
+
+
+def zero_for_blank(result: Any) -> Any:
+    return 0.0 if result is None else result
+
+
+def _remembering(apply: Callable[[Sequence[Any]], Result]) -> Callable[[Sequence[Any]], Result]:
+    """A filled-down SUMIF or VLOOKUP asks the same few questions of the same ranges again and again."""
+    remembered = lru_cache(_MAX_REMEMBERED, typed=True)(lambda *arguments: apply(arguments))
+    return lambda arguments: remembered(*arguments)
+
+
+def _running(apply: Callable[[Sequence[Any]], Result], operand: Run) -> Run:
+    """SUM($B$2:B9) is the total of the row above plus one cell, which keeps a running total linear."""
+    above: tuple[Sheet, Area, float] | None = None
+
+    def run(row: int) -> Result:
+        nonlocal above
+        cells = operand(row)
+        if not isinstance(cells, Range):
+            return apply([cells])
+        area = cells.area
+        if above and above[:2] == (cells.sheet, Area(area.top, area.left, area.bottom - 1, area.right)):
+            total = apply([Range(cells.store, cells.sheet, Area(area.bottom, *area[1:]))])
+            total = finite(above[2] + total) if isinstance(total, float) else total
+        else:
+            total = apply([cells])
+        above = (cells.sheet, area, total) if isinstance(total, float) else None
+        return total
+
+    return run

@@ -1,0 +1,245 @@
+"""Connects each function's name to the engine, or to a stand-in where the engine differs from Excel."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any
+
+from mlr_desktop.workbook.cells import CellError, Value
+from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, serial_of
+from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS
+from mlr_desktop.workbook.number_formats import format_value, is_date_format
+
+from .catalogue import SIGNATURES, Takes
+from .engine import Engine
+from .lookups import LOOKUPS
+from .matching import wildcard
+from .operators import power
+from .store import Block, Grid, Result, Store
+from .summaries import Summaries
+from .values import (
+    NA,
+    NUM,
+    VALUE,
+    Failed,
+    Marked,
+    fitting,
+    number_in,
+    numbers_among,
+    to_logical,
+    to_number,
+    to_text,
+)
+
+_NEWER_NAMES = {
+    "STDEVP": "STDEV.P",
+    "VAR": "VAR.S",
+    "VARP": "VAR.P",
+    "NORMDIST": "NORM.DIST",
+    "NORMINV": "NORM.INV",
+    "NORMSINV": "NORM.S.INV",
+    "TINV": "T.INV.2T",
+}
+_GIVE_DATES = {"DATE", "EDATE", "EOMONTH", "WORKDAY"}
+_MAX_COUNT = 100_000
+# Before March 1900, Excel's calendar has a day that the engine's lacks.
+_FIRST_SAFE_DAY = 61
+_LAST_DAY = 2_958_465
+_DATE_PARTS_OF_BLANK = {"YEAR": 1900.0, "MONTH": 1.0, "DAY": 0.0}
+
+
+def _join(delimiter: str, ignore_empty: bool, *items: Result) -> Value:
+    texts: list[str] = []
+    for item in items:
+        if not isinstance(item, Block):
+            texts.append(to_text(item))
+            continue
+        height = max(map(len, item.grid().columns)) if ignore_empty else item.height
+        values = item.grid().padded(height)
+        texts += [to_text(value) for row in range(height) for value in values[row::height]]
+    texts = [text for text in texts if text or not ignore_empty]
+    too_long = sum(map(len, texts)) + len(delimiter) * (len(texts) - 1) > MAX_CELL_CHARACTERS
+    return VALUE if too_long else delimiter.join(texts)
+
+
+def _search(pattern: str, text: str, start: float = 1) -> Value:
+    found = wildcard(pattern + "*").search(text, int(start) - 1) if 1 <= start <= len(text) else None
+    return found.start() + 1.0 if found else VALUE
+
+
+def _character(code: float) -> Value:
+    if 127 < code < 256:
+        raise Marked("uses CHAR with a code that differs between Windows and Mac")
+    return chr(int(code)) if 1 <= code < 256 else VALUE
+
+
+def _repeat(text: str, count: float) -> Value:
+    return text * int(count) if count >= 0 and len(text) * count <= MAX_CELL_CHARACTERS else VALUE
+
+
+def _number_or_zero(value: Value) -> Value:
+    return value if isinstance(value, CellError) else float(value) if isinstance(value, float | bool) else 0.0
+
+
+_STAND_INS: dict[str, Callable[..., Result]] = {
+    "TRUE": lambda: True,
+    "FALSE": lambda: False,
+    "NA": lambda: NA,
+    "N": _number_or_zero,
+    "ISBLANK": lambda value: value is None,
+    "ISNUMBER": lambda value: isinstance(value, float),
+    "ISTEXT": lambda value: isinstance(value, str),
+    "ISNONTEXT": lambda value: not isinstance(value, str),
+    "ISLOGICAL": lambda value: isinstance(value, bool),
+    "ISERROR": lambda value: isinstance(value, CellError),
+    "ISERR": lambda value: isinstance(value, CellError) and value != NA,
+    "ISNA": lambda value: value == NA,
+    "POWER": power,
+    "CONCATENATE": lambda *texts: fitting("".join(texts)),
+    "CONCAT": partial(_join, "", True),
+    "TEXTJOIN": _join,
+    "SEARCH": _search,
+    "CHAR": _character,
+    "REPT": _repeat,
+    **LOOKUPS,
+}
+
+
+def _has_one_rate(flows: list[float]) -> bool:
+    return sum(a != b for a, b in pairwise(flow > 0 for flow in flows if flow)) == 1
+
+
+# What has to hold of the arguments for the engine to agree with Excel, and to finish promptly.
+_ONLY_IF: dict[str, Callable[..., bool]] = {
+    "DATE": lambda year, month, day: 1900 <= year <= 9999,
+    "DATEDIF": lambda start, end, unit: unit.upper() in ("Y", "M", "D", "YM"),
+    "IRR": lambda flows, *guess: len(flows) <= 10_000 and _has_one_rate(flows),
+    "LARGE": lambda numbers, k: k.is_integer(),
+    "SMALL": lambda numbers, k: k.is_integer(),
+    "NETWORKDAYS": lambda start, end, *holidays: abs(end - start) <= _MAX_COUNT,
+    "SUBSTITUTE": lambda text, old, new, *instance: text.count(old) * len(new) <= MAX_CELL_CHARACTERS,
+}
+
+
+class Functions:
+    """The functions as they work in one workbook."""
+
+    def __init__(self, store: Store) -> None:
+        self._engine, self._date1904 = Engine(store.pause), store.book.date1904
+        self._epoch = DAYS_FROM_1900_TO_1904 * self._date1904
+        self._stand_ins: dict[str, Callable[..., Result]] = {
+            **_STAND_INS,
+            **Summaries(store, self._engine).functions,
+            **{name: partial(self._date_part, name) for name in _DATE_PARTS_OF_BLANK},
+            "NORMSDIST": lambda z: self._engine.compute("NORM.S.DIST", z, True),
+            "TEXT": self._text,
+            "VALUE": lambda value: VALUE if isinstance(value, bool) else self._number(value),
+            "TODAY": lambda: serial_of(date.today(), date1904=self._date1904),
+        }
+        self.converters: dict[Takes, Callable[[Any], Any]] = {
+            Takes.NUMBER: self._number,
+            Takes.COUNT: self._count,
+            Takes.DATE: self._date,
+            Takes.TEXT: _basic_text,
+            Takes.LOGICAL: to_logical,
+            Takes.VALUE: lambda value: value,
+            Takes.VALUES: lambda value: value,
+            Takes.NUMBERS: self._numbers,
+            Takes.RANGE: _block,
+        }
+
+    def named(self, name: str, count: int) -> Callable[[list[Any]], Result]:
+        """The function, which takes a list of `count` converted arguments."""
+        if stand_in := self._stand_ins.get(name):
+            return lambda arguments: stand_in(*arguments)
+        takes = SIGNATURES[name].taking(count)
+        if {Takes.NUMBERS, Takes.DATE} & set(takes) or name in _ONLY_IF or name in _GIVE_DATES:
+            return partial(self._adapted, name, takes)
+        return self._engine.of_scalars(_NEWER_NAMES.get(name, name), count)
+
+    def _adapted(self, name: str, takes: tuple[Takes, ...], arguments: list[Any]) -> Value:
+        if name in _ONLY_IF and not _ONLY_IF[name](*arguments):
+            raise Marked(f"gives {name} values that only Excel can work with")
+        if Takes.DATE in takes:
+            if takes[-1] is Takes.NUMBERS:
+                arguments[-1] = [self._date(holiday) for holiday in arguments[-1]]
+            _check_calendar(
+                min(day for day, kind in zip(arguments, takes, strict=True) if kind is Takes.DATE)
+            )
+        elif takes.count(Takes.NUMBERS) > 1:
+            first = takes.index(Takes.NUMBERS)
+            arguments[first:] = [list(chain.from_iterable(arguments[first:]))]
+        result = self._engine.compute(_NEWER_NAMES.get(name, name), *arguments)
+        if name not in _GIVE_DATES:
+            return result
+        _check_calendar(result if isinstance(result, float) else 0)
+        assert isinstance(result, float)
+        return result - self._epoch if result >= self._epoch else NUM
+
+    def _date_part(self, name: str, day: float) -> Value:
+        if not day:
+            return _DATE_PARTS_OF_BLANK[name]
+        _check_calendar(day)
+        return self._engine.compute(name, day)
+
+    def _text(self, value: Value, code: str) -> Value:
+        if isinstance(value, CellError | bool):
+            return to_text(value)
+        # Other letters belong to other languages, such as the German TT.MM.JJJJ.
+        if re.search(r"[^\W\dydmhs]|[*_\[]", re.sub(r'"[^"]*"|\\.|am/pm|e\+', "", code.lower())):
+            raise Marked(f'uses TEXT with the format "{code[:40]}"')
+        number = number_in(value, self._date1904) if isinstance(value, str) else value or 0.0
+        if number is not None and is_date_format(code) and not 0 <= number <= _LAST_DAY - self._epoch:
+            return VALUE
+        shown = str(value) if number is None else number
+        return format_value(shown, code, date1904=self._date1904).text if code else ""
+
+    def _number(self, value: Value) -> float:
+        return value if type(value) is float else to_number(value, self._date1904)
+
+    def _count(self, value: Value) -> float:
+        if abs(number := self._number(value)) > _MAX_COUNT:
+            raise Marked(f"has a count of more than {_MAX_COUNT:,}")
+        if number < 0 and not number.is_integer():
+            raise Marked("has a negative fraction where a whole number is needed")
+        return float(int(number))
+
+    def _date(self, value: Value) -> float:
+        if not 0 <= (number := self._number(value)) < _LAST_DAY + 1 - self._epoch:
+            raise Failed(NUM)
+        return float(int(number) + self._epoch)
+
+    def _numbers(self, item: Result) -> list[float]:
+        if not isinstance(item, Block):
+            return [self._number(item)]
+        grid = item.grid()
+        return grid.remembered("numbers", lambda: numbers_among(_by_rows(grid)))
+
+
+def _by_rows(grid: Grid) -> list[Value]:
+    """The order matters to cash flows, and decides which of two errors wins."""
+    height = max(map(len, grid.columns), default=0)
+    if grid.width == 1 or height <= 1:
+        return grid.stored()
+    columns = [values for values in grid.columns if values]
+    return [values[row] for row in range(height) for values in columns if row < len(values)]
+
+
+def _check_calendar(day: float) -> None:
+    if day < _FIRST_SAFE_DAY:
+        raise Marked("works with a blank date, or one outside March 1900 to December 9999")
+
+
+def _basic_text(value: Value) -> str:
+    text = to_text(value)
+    if not text.isascii() and re.search("[\ud800-\udfff\U00010000-\U0010ffff]", text):
+        raise Marked("works on a text with emoji or other characters that Excel counts twice")
+    return text
+
+
+def _block(item: Result) -> Block:
+    if isinstance(item, CellError):
+        raise Failed(item)
+    return item if isinstance(item, Block) else Grid([[item]], 1, 1)

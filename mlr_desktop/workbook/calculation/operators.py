@@ -1,0 +1,88 @@
+"""Operators. The engine's own neither snap tiny differences to zero nor join numbers at 15 digits."""
+
+import operator
+import re
+from collections.abc import Callable
+from functools import cache
+
+from mlr_desktop.workbook.cells import CellError, Value
+
+from .values import DIV0, NUM, Failed, Marked, finite, fitting, to_number, to_text
+
+COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<>": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+_TYPE_ORDER = {float: 0, str: 1, bool: 2}
+_SORTS_ALIKE_EVERYWHERE = re.compile(r"[a-z0-9 ]*")
+
+
+def sort_key(text: str) -> str:
+    if not _SORTS_ALIKE_EVERYWHERE.fullmatch(key := text.lower()):
+        raise Marked("puts texts with accents or punctuation in order, which depends on regional settings")
+    return key
+
+
+def compare(symbol: str, left: Value, right: Value) -> bool:
+    for side in (left, right):
+        if isinstance(side, CellError):
+            raise Failed(side)
+    # A blank takes the other side's type: 0, "" or FALSE.
+    if left is None:
+        left = 0.0 if right is None else type(right)()  # type: ignore[call-arg]
+    if right is None:
+        right = type(left)()  # type: ignore[call-arg]
+    holds = COMPARISONS[symbol]
+    if type(left) is not type(right):
+        return holds(_TYPE_ORDER[type(left)], _TYPE_ORDER[type(right)])
+    if isinstance(left, str) and isinstance(right, str):
+        key = str.lower if symbol in ("=", "<>") else sort_key
+        first, second = key(left), key(right)
+        return holds((first > second) - (first < second), 0)
+    assert isinstance(left, float | bool) and isinstance(right, float | bool)
+    if left != right and abs(left - right) < 1e-13 * abs(left):
+        return holds(float(f"{left:.15g}"), float(f"{right:.15g}"))
+    return holds(left, right)
+
+
+def power(base: float, exponent: float) -> float | CellError:
+    if base == 0 and exponent <= 0:
+        return DIV0 if exponent else NUM
+    if base < 0 and not exponent.is_integer():
+        if abs(1 / exponent % 2 - 1) < 1e-9:
+            raise Marked("takes an odd root of a negative number")
+        return NUM
+    try:
+        return base**exponent
+    except OverflowError:
+        return NUM
+
+
+def _snapped_sum(left: float, right: float) -> float | CellError:
+    total = left + right
+    return 0.0 if abs(total) < abs(left) * 2**-50 else finite(total)
+
+
+_ARITHMETIC: dict[str, Callable[[float, float], float | CellError]] = {
+    "+": lambda left, right: finite(left + right),
+    "-": lambda left, right: finite(left - right),
+    "*": lambda left, right: finite(left * right),
+    "/": lambda left, right: finite(left / right) if right else DIV0,
+    "^": power,
+}
+# Excel gives exactly 0 when the last step of a formula all but cancels.
+_LAST_STEPS = {**_ARITHMETIC, "+": _snapped_sum, "-": lambda left, right: _snapped_sum(left, -right)}
+
+
+@cache
+def operation(symbol: str, date1904: bool, is_last: bool) -> Callable[[Value, Value], Value]:
+    if symbol == "&":
+        return lambda left, right: fitting(to_text(left) + to_text(right))
+    if symbol in COMPARISONS:
+        return lambda left, right: compare(symbol, left, right)
+    apply = (_LAST_STEPS if is_last else _ARITHMETIC)[symbol]
+    return lambda left, right: apply(to_number(left, date1904), to_number(right, date1904))

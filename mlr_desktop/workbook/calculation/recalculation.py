@@ -1,0 +1,95 @@
+"""Brings a workbook's formulas up to date."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Column, Kind, Mask
+from mlr_desktop.workbook.progress import Progress, stage, unwatched
+
+from .changes import changed_cells, stale_cells
+from .dependents import FormulaColumn, Place, affected, formula_columns, keep_index
+from .evaluation import Evaluation
+from .trust import Trust, note_own_results
+
+
+def recalculate(
+    before: Workbook, after: Workbook, progress: Progress = unwatched, *, values_moved: bool = False
+) -> Workbook:
+    """`after`, with every formula that the edit affects recomputed or else marked.
+
+    With `values_moved`, references have followed their cells, and the caller has marked the formulas
+    whose inputs may differ. Only those and their dependents are computed.
+    """
+    if not len(after.formulas):
+        return after
+    searching = stage(progress, 0, 0)
+    columns = formula_columns(after, searching)
+    changed = stale_cells(after) if values_moved else changed_cells(before, after, columns)
+    chosen = affected(columns, changed, searching)
+    if not chosen:
+        return after
+    trust = Trust(before, searching)
+    kept = {
+        place: np.zeros_like(mask) if values_moved else mask & trust.in_place(place, columns[place])
+        for place, mask in chosen.items()
+    }
+    copies = {place: mask & ~kept[place] for place, mask in chosen.items()}
+    if not values_moved and _is_one_typed_cell(after, columns, copies):
+        copies = {place: np.zeros_like(mask) for place, mask in copies.items()}
+    refused = {place: trust.refused(place, columns[place], kept[place], copies[place]) for place in chosen}
+    return _computed(after, columns, chosen, refused, progress)
+
+
+def compute_missing(book: Workbook, progress: Progress = unwatched) -> Workbook:
+    """The workbook with results for the formulas that were saved without any."""
+    if not (missing := stale_cells(book)):
+        return book
+    searching = stage(progress, 0, 0)
+    columns = formula_columns(book, searching)
+    # A formula that has its result keeps it: its inputs were not changed, only left unsaved.
+    chosen = {
+        place: np.isin(columns[place].rows, rows) for place, rows in missing.items() if place in columns
+    }
+    chosen = {place: mask for place, mask in chosen.items() if mask.any()}
+    trust = Trust(book, searching)
+    refused = {
+        place: trust.refused(place, columns[place], mask, np.zeros_like(mask))
+        for place, mask in chosen.items()
+    }
+    return _computed(book, columns, chosen, refused, progress)
+
+
+def _is_one_typed_cell(book: Workbook, columns: dict[Place, FormulaColumn], new: dict[Place, Mask]) -> bool:
+    if sum(int(mask.sum()) for mask in new.values()) != 1:
+        return False
+    place = next(place for place, mask in new.items() if mask.any())
+    sheet = next(sheet for sheet in book.sheets if sheet.key == place[0])
+    return sheet.column(place[1]).at(columns[place].rows[new[place]]).kinds[0] == Kind.STALE
+
+
+def _computed(
+    book: Workbook,
+    columns: dict[Place, FormulaColumn],
+    chosen: dict[Place, Mask],
+    refused: dict[Place, Mask],
+    progress: Progress,
+) -> Workbook:
+    evaluation = Evaluation(book, columns, progress)
+    sheets = evaluation.store.sheets
+    changed: dict[int, dict[int, Column]] = {key: {} for key in sheets}
+    for (key, index), rows in evaluation.compute(chosen, refused).items():
+        old, cells = sheets[key].column(index), evaluation.store.column((key, index)).packed(rows)
+        was, new = old.at(rows), old
+        # Saving rewrites only the columns that are new objects.
+        if not (np.array_equal(was.kinds, cells.kinds) and np.array_equal(was.values, cells.values)):
+            new = changed[key][index] = old.overlaid(cells)
+            keep_index(old, new)
+        note_own_results(old, new, rows)
+    if not any(changed.values()):
+        return book
+    updated = (
+        replace(s, columns={**s.columns, **changed[key]}) if changed[key] else s for key, s in sheets.items()
+    )
+    return replace(book, sheets=tuple(updated))

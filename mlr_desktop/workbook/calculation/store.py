@@ -1,0 +1,213 @@
+"""The values of a workbook's cells while it is being computed. They are unpacked only as they are read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Column, Kind, Value
+from mlr_desktop.workbook.ranges import Area, Reference
+from mlr_desktop.workbook.sheet import Sheet
+
+from .dependents import Place
+from .values import Marked
+
+KNOWN, PACKED, PENDING, MARKED = range(4)
+MAX_ARRAY_CELLS = 2_200_000
+
+_PAGE = 2048
+_CACHED_GRIDS = 64
+_WORTH_CACHING = 16
+
+Address = tuple[Place, int]
+
+
+class Waiting(Exception):
+    """Some rows of a column have to be computed first."""
+
+    def __init__(self, place: Place, top: int, bottom: int) -> None:
+        self.place, self.top, self.bottom = place, top, bottom
+
+
+class ReadsMarked(Marked):
+    def __init__(self, sheet: Sheet, row: int, column: int) -> None:
+        super().__init__(f"reads {Reference(sheet.name, Area.cell(row, column)).text()}, which is marked")
+        self.address: Address = (sheet.key, column), row
+
+
+class ColumnValues:
+    """A value and a state for every row down to the last that matters."""
+
+    def __init__(self, book: Workbook, sheet: Sheet, index: int) -> None:
+        self._book, self._sheet, self._index = book, sheet, index
+        filled = sheet.column(index).filled_rows
+        length = int(filled[-1]) + 1 if len(filled) else 0
+        self.values: list[Value] = [None] * length
+        self.states = bytearray([PACKED]) * length
+
+    def set_pending(self, rows: np.ndarray) -> None:
+        extra = max(int(rows[-1]) + 1 - len(self.values), 0)
+        self.values += [None] * extra
+        self.states += bytes(extra)
+        np.frombuffer(self.states, np.uint8)[rows] = PENDING
+
+    def at(self, row: int) -> Value:
+        if row >= len(self.states):
+            return None
+        if self.states[row]:
+            self._require(row, row)
+        return self.values[row]
+
+    def between(self, top: int, bottom: int) -> list[Value]:
+        """The values, short of any blanks at the end of the column."""
+        self._require(top, bottom)
+        return self.values[top : bottom + 1]
+
+    def _require(self, top: int, bottom: int) -> None:
+        row = top
+        while (row := self.states.find(PACKED, row, bottom + 1)) >= 0:
+            self._unpack(row - row % _PAGE)
+        if (row := self.states.find(PENDING, top, bottom + 1)) >= 0:
+            raise Waiting((self._sheet.key, self._index), row, bottom)
+        if (row := self.states.find(MARKED, top, bottom + 1)) >= 0:
+            raise ReadsMarked(self._sheet, row, self._index)
+
+    def _unpack(self, top: int) -> None:
+        stop = min(top + _PAGE, len(self.states))
+        cells = self._sheet.column(self._index).at(np.arange(top, stop, dtype=np.int32))
+        states = np.frombuffer(self.states, np.uint8)[top:stop]
+        packed = states == PACKED
+        values = cells.values.tolist()
+        for offset in np.flatnonzero(packed & (cells.kinds != Kind.NUMBER.value)).tolist():
+            values[offset] = self._book.value(cells.kinds.item(offset), values[offset])
+        for offset in np.flatnonzero(~packed).tolist():
+            values[offset] = self.values[top + offset]
+        self.values[top:stop] = values
+        states[packed] = np.where(cells.kinds[packed] == Kind.STALE.value, MARKED, KNOWN)
+
+    def packed(self, rows: np.ndarray) -> Column:
+        """The given rows as the workbook stores them."""
+        cells = self._sheet.column(self._index).at(rows)
+        values: list[Any] = [self.values[row] for row in rows.tolist()]
+        kinds = np.full(len(rows), Kind.NUMBER, np.uint8)
+        for offset, value in enumerate(values):
+            if type(value) is not float:
+                kinds[offset], values[offset] = self._book.store(value)
+        kinds[np.frombuffer(self.states, np.uint8)[rows] != KNOWN] = Kind.STALE
+        # Adding zero turns -0, which Excel does not have, into 0.
+        return Column.of(rows, kinds, np.array(values, float) + 0.0, cells.styles, cells.formulas)
+
+
+@dataclass(eq=False, slots=True)
+class Grid:
+    """A rectangle of values. Blanks below and to the right may be left out of `columns`."""
+
+    columns: list[list[Value]]
+    height: int
+    width: int
+    derived: dict[object, Any] = field(default_factory=dict)
+    """Indexes and the like, which a filled-down formula would otherwise build in every row."""
+
+    @classmethod
+    def of(cls, values: list[Value], height: int) -> "Grid":
+        """From values that run down one column after another."""
+        columns = [values[start : start + height] for start in range(0, len(values), height)]
+        return cls(columns, height, len(columns))
+
+    def grid(self) -> "Grid":
+        return self
+
+    def at(self, row: int, column: int) -> Value:
+        values = self.columns[column] if column < len(self.columns) else []
+        return values[row] if row < len(values) else None
+
+    def part(self, area: Area) -> "Grid":
+        columns = [values[area.top : area.bottom + 1] for values in self.columns[area.left : area.right + 1]]
+        return Grid(columns, area.height, area.width)
+
+    def stored(self) -> list[Value]:
+        """Column after column, without the blanks that were left out."""
+        return self.columns[0] if len(self.columns) == 1 else [v for values in self.columns for v in values]
+
+    def padded(self, height: int | None = None) -> list[Value]:
+        """Column after column, each filled with blanks to the height."""
+        height = self.height if height is None else height
+        check_array_size(height, self.width)
+        flat: list[Value] = []
+        for values in self.columns:
+            flat += values
+            flat += [None] * (height - len(values))
+        return flat + [None] * (height * self.width - len(flat))
+
+    def remembered(self, key: object, build: Callable[[], Any]) -> Any:
+        if key not in self.derived:
+            self.derived[key] = build()
+        return self.derived[key]
+
+
+def check_array_size(height: int, width: int) -> None:
+    if height * width > MAX_ARRAY_CELLS:
+        raise Marked(f"works through more than {MAX_ARRAY_CELLS:,} cells at once")
+
+
+class Store:
+    def __init__(self, book: Workbook, pause: Callable[[], None]) -> None:
+        self.book, self.pause = book, pause
+        self.sheets = {sheet.key: sheet for sheet in book.sheets}
+        self._columns: dict[Place, ColumnValues] = {}
+        self._grids: dict[tuple[int, Area], Grid] = {}
+
+    def column(self, place: Place) -> ColumnValues:
+        if place not in self._columns:
+            self._columns[place] = ColumnValues(self.book, self.sheets[place[0]], place[1])
+        return self._columns[place]
+
+    def grid(self, sheet: Sheet, area: Area) -> Grid:
+        # A grid is only ever built from final values, so it never goes out of date.
+        if not (grid := self._grids.pop((sheet.key, area), None)):
+            columns = []
+            for index in area.columns:
+                is_used = index in sheet.columns or (sheet.key, index) in self._columns
+                columns.append(
+                    self.column((sheet.key, index)).between(area.top, area.bottom) if is_used else []
+                )
+                if len(columns[-1]) > _PAGE:
+                    self.pause()
+            grid = Grid(columns, area.height, area.width)
+        if grid.height * grid.width >= _WORTH_CACHING:
+            self._grids[sheet.key, area] = grid
+            if len(self._grids) > _CACHED_GRIDS:
+                del self._grids[next(iter(self._grids))]
+        return grid
+
+
+@dataclass(eq=False, slots=True)
+class Range:
+    """Cells that have not been read yet."""
+
+    store: Store
+    sheet: Sheet
+    area: Area
+
+    @property
+    def height(self) -> int:
+        return self.area.height
+
+    @property
+    def width(self) -> int:
+        return self.area.width
+
+    def grid(self) -> Grid:
+        return self.store.grid(self.sheet, self.area)
+
+    def at(self, row: int, column: int) -> Value:
+        return self.store.column((self.sheet.key, self.area.left + column)).at(self.area.top + row)
+
+    def part(self, area: Area) -> "Range":
+        return Range(self.store, self.sheet, area.moved(self.area.top, self.area.left))
+
+
+Block = Grid | Range
+Result = Value | Block

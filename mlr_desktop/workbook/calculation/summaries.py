@@ -1,0 +1,190 @@
+"""Functions of whole ranges. The values that count are chosen here, and the engine summarises them."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mlr_desktop.workbook.cells import NO_FORMULA, CellError, Value
+
+from .engine import Engine
+from .inputs import SKIP_HIDDEN_ROWS
+from .lookups import as_range
+from .matching import Index, index_of
+from .shapes import shapes_of
+from .store import Block, Grid, Range, Result, Store
+from .values import DIV0, NA, VALUE, Failed, Marked, number_in, numbers_among, raise_first_error, to_logical
+
+_SUBTOTALS = "AVERAGE COUNT COUNTA MAX MIN PRODUCT STDEV.S STDEV.P SUM VAR.S VAR.P".split()
+_PAIRED = (
+    "SLOPE INTERCEPT RSQ STEYX CORREL PEARSON COVARIANCE.S COVARIANCE.P FORECAST FORECAST.LINEAR".split()
+)
+
+
+def _check_same_size(blocks: Sequence[Block]) -> None:
+    if len({(block.height, block.width) for block in blocks}) > 1:
+        raise Failed(VALUE)
+
+
+def _used_height(grids: Sequence[Grid]) -> int:
+    return max((len(values) for grid in grids for values in grid.columns), default=0)
+
+
+def _values(items: Sequence[Result]) -> list[Value]:
+    return [v for item in items for v in (item.grid().stored() if isinstance(item, Block) else [item])]
+
+
+def _logical(decide: Callable[[list[bool]], bool], *items: Result) -> Value:
+    found = []
+    for item in items:
+        values = _values([item])
+        found += [
+            to_logical(v) for v in values if not isinstance(item, Block) or not isinstance(v, str | None)
+        ]
+    return decide(found) if found else VALUE
+
+
+def _count_blank(block: Block) -> Value:
+    return float(block.height * block.width - sum(value not in (None, "") for value in _values([block])))
+
+
+def _rank(averaged: bool, number: float, block: Block, order: float = 0) -> Value:
+    grid = block.grid()
+    if grid.remembered("errors", lambda: CellError in map(type, grid.stored())):
+        raise Marked("ranks values that include an error")
+    numbers = grid.remembered("sorted", lambda: sorted(numbers_among(grid.stored())))
+    below, through = bisect_left(numbers, number), bisect_right(numbers, number)
+    if below == through:
+        return NA
+    return (below if order else len(numbers) - through) + 1.0 + averaged * (through - below - 1) / 2
+
+
+class Summaries:
+    def __init__(self, store: Store, engine: Engine) -> None:
+        self._store, self._engine, self._date1904 = store, engine, store.book.date1904
+        self.functions: dict[str, Callable[..., Result]] = {
+            "AND": partial(_logical, all),
+            "OR": partial(_logical, any),
+            "XOR": partial(_logical, lambda found: sum(found) % 2 == 1),
+            "COUNT": self._count,
+            "COUNTA": lambda *items: float(sum(value is not None for value in _values(items))),
+            "COUNTBLANK": _count_blank,
+            "COUNTIF": self._count_where,
+            "COUNTIFS": self._count_where,
+            "SUMIF": partial(self._where_one, "SUM"),
+            "AVERAGEIF": partial(self._where_one, "AVERAGE"),
+            "SUMPRODUCT": self._sum_product,
+            "SUBTOTAL": self._subtotal,
+            "AGGREGATE": self._aggregate,
+            **{f"{name}IFS": partial(self._where, name) for name in ("SUM", "AVERAGE", "MIN", "MAX")},
+            **{name: partial(_rank, name == "RANK.AVG") for name in ("RANK", "RANK.EQ", "RANK.AVG")},
+            **{name: partial(self._paired, name) for name in _PAIRED},
+        }
+
+    def _count(self, *items: Result) -> Value:
+        count = 0
+        for item in items:
+            if isinstance(item, Block):
+                count += sum(type(value) is float for value in item.grid().stored())
+            elif isinstance(item, str):
+                count += number_in(item, self._date1904) is not None
+            else:
+                count += not isinstance(item, CellError)
+        return float(count)
+
+    def _meeting(self, conditions: Sequence[Any], height: int) -> list[int]:
+        self._store.pause()
+        found = [
+            index_of(as_range(block).grid(), height).meeting(criteria, self._date1904)
+            for block, criteria in zip(conditions[::2], conditions[1::2], strict=True)
+        ]
+        return sorted(set(found[0]).intersection(*found[1:]))
+
+    def _count_where(self, *conditions: Any) -> Value:
+        blocks = conditions[::2]
+        _check_same_size(blocks)
+        height = _used_height([block.grid() for block in blocks])
+        blanks_count = all(Index([None]).meeting(criteria, self._date1904) for criteria in conditions[1::2])
+        blanks = (blocks[0].height - height) * blocks[0].width
+        return float(len(self._meeting(conditions, height)) + blanks_count * blanks)
+
+    def _where_one(self, name: str, tested: Block, criteria: Value, block: Block | None = None) -> Value:
+        if block and (block.height, block.width) != (tested.height, tested.width):
+            raise Marked(f"gives {name}IF ranges of different sizes")
+        return self._where(name, block or tested, tested, criteria)
+
+    def _where(self, name: str, block: Block, *conditions: Any) -> Value:
+        blocks = [block, *conditions[::2]]
+        _check_same_size(blocks)
+        grids = [block.grid() for block in blocks]
+        height = _used_height(grids)
+        chosen = [grids[0].at(at % height, at // height) for at in self._meeting(conditions, height)]
+        return self._engine.compute(name, numbers_among(chosen))
+
+    def _aligned(self, blocks: Sequence[Block]) -> list[tuple[float, ...]]:
+        """The values side by side, wherever all are numbers."""
+        grids = [block.grid() for block in blocks]
+        lists: list[list[Any]] = [grid.padded(_used_height(grids)) for grid in grids]
+        for values in lists:
+            raise_first_error(values)
+        return [row for row in zip(*lists, strict=True) if set(map(type, row)) == {float}]
+
+    def _sum_product(self, *blocks: Block) -> Value:
+        _check_same_size(blocks)
+        products = [product for row in self._aligned(blocks) if (product := math.prod(row))]
+        return self._engine.compute("SUM", products)
+
+    def _paired(self, name: str, *arguments: Any) -> Value:
+        *leading, ys, xs = arguments
+        if ys.height * ys.width != xs.height * xs.width:
+            return NA
+        if ys.height != xs.height:
+            raise Marked(f"gives {name} ranges of different shapes")
+        if len(pairs := self._aligned([ys, xs])) < 2:
+            return 0.0 if pairs and name == "COVARIANCE.P" else DIV0
+        return self._engine.compute(name, *leading, [y for y, _ in pairs], [x for _, x in pairs])
+
+    def _subtotal(self, function: float, *blocks: Block) -> Value:
+        if not 1 <= function % 100 < 12 or not 0 < function < 112:
+            return VALUE
+        values = [value for block in blocks for value in self._shown(as_range(block), function > 100)]
+        return self._summary(int(function % 100), values)
+
+    def _aggregate(self, function: float, options: float, *blocks: Block) -> Value:
+        if not 1 <= function < 12 or options not in range(8):
+            raise Marked("uses AGGREGATE with a function number above 11, or unknown options")
+        values: list[Value] = []
+        for cells in map(as_range, blocks):
+            hidden = cells.sheet.row_axis.hidden
+            values += self._without(cells, hidden if options % 2 else hidden[:0], subtotals=options < 4)
+        return self._summary(
+            int(function), [v for v in values if options % 4 < 2 or type(v) is not CellError]
+        )
+
+    def _summary(self, function: int, values: list[Value]) -> Value:
+        name = _SUBTOTALS[function - 1]
+        if name.startswith("COUNT"):
+            return self.functions[name](Grid([values], len(values), 1))  # type: ignore[return-value]
+        return self._engine.compute(name, numbers_among(values))
+
+    def _shown(self, cells: Range, skips_all_hidden: bool) -> list[Value]:
+        sheet = cells.sheet
+        return self._without(cells, sheet.row_axis.hidden if skips_all_hidden else sheet.filtered_rows, True)
+
+    def _without(self, cells: Range, rows: np.ndarray, subtotals: bool) -> list[Value]:
+        book, area, kept = self._store.book, cells.area, []
+        shapes = shapes_of(book)
+        for index, values in zip(area.columns, cells.grid().columns, strict=True):
+            skipped = rows
+            if subtotals and values:
+                stored = cells.sheet.column(index).between(area.top, area.bottom)
+                stored = stored[stored.formulas != NO_FORMULA]
+                numbers = shapes.numbers(book, stored.formulas, lambda _: self._store.pause())
+                nested = [n for n in set(numbers.tolist()) if shapes[n].functions & SKIP_HIDDEN_ROWS]
+                skipped = np.append(rows, stored.rows[np.isin(numbers, nested)])
+            is_kept = np.isin(np.arange(len(values)) + area.top, skipped, invert=True)
+            kept += [values[offset] for offset in np.flatnonzero(is_kept).tolist()]
+        return kept

@@ -1,0 +1,114 @@
+"""Decides which existing formulas may be recomputed: those whose stored result can be reproduced."""
+
+import math
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import Column, Formula, Indexes, Kind, Mask, Value
+from mlr_desktop.workbook.pools import Pool
+from mlr_desktop.workbook.progress import Progress
+from mlr_desktop.workbook.ranges import Area
+
+from .dependents import FormulaColumn, Place, formula_columns
+from .evaluation import Evaluation
+from .shapes import shapes_of
+from .values import Marked
+
+_SAMPLE = 32
+
+# A marked cell has lost the result that showed it to be doubtful, so the finding has to outlive the edit.
+_doubted: WeakKeyDictionary[Pool[Formula], set[int]] = WeakKeyDictionary()
+_own_results: WeakKeyDictionary[Column, Indexes] = WeakKeyDictionary()
+_NO_ROWS = np.empty(0, np.int32)
+
+
+def doubted_formulas(book: Workbook) -> set[int]:
+    return _doubted.setdefault(book.formulas, set())
+
+
+def note_own_results(old: Column, new: Column, rows: Indexes) -> None:
+    """Results that were computed here need no check when their inputs next change."""
+    earlier = _own_results.get(old, _NO_ROWS)
+    _own_results[new] = np.concatenate([earlier[~np.isin(earlier, rows)], rows])
+
+
+def _agree(computed: Value, stored: Value) -> bool:
+    if isinstance(computed, float) and isinstance(stored, float):
+        # Where large terms cancel, the order of adding leaves different dust.
+        is_dust = 0 in (computed, stored) and abs(computed - stored) < 1e-12
+        return is_dust or math.isclose(computed, stored, rel_tol=1e-9)
+    return type(computed) is type(stored) and computed == stored
+
+
+class Trust:
+    """Checks formulas against the results that they had before an edit."""
+
+    def __init__(self, before: Workbook, progress: Progress) -> None:
+        self._book, self._shapes, self._doubted = before, shapes_of(before), doubted_formulas(before)
+        self._columns = formula_columns(before, progress)
+        self._evaluation = Evaluation(before, self._columns, progress)
+        self._verdicts: dict[tuple[str, ...], bool] = {}
+        self._by_skeleton: dict[tuple[str, ...], list[tuple[Place, int]]] = {}
+
+    def in_place(self, place: Place, column: FormulaColumn) -> Mask:
+        """Which cells held the same formula before."""
+        sheet = self._evaluation.store.sheets.get(place[0])
+        if not sheet:
+            return np.zeros(len(column.rows), bool)
+        return sheet.column(place[1]).at(column.rows).formulas == column.formulas
+
+    def refused(self, place: Place, column: FormulaColumn, kept: Mask, rewritten: Mask) -> Mask:
+        """Which cells to mark, of those that kept their formula and those whose formula is a copy."""
+        refused = np.zeros(len(column.rows), bool)
+        if kept.any():
+            refused[kept] = self._failing(place, self._columns[place].rows.searchsorted(column.rows[kept]))
+        shapes = [
+            n for n in set(column.shapes[rewritten].tolist()) if not self._is_sound(self._shapes[n].skeleton)
+        ]
+        refused |= rewritten & np.isin(column.shapes, shapes)
+        self._doubted.update(column.formulas[refused].tolist())
+        return refused
+
+    def _failing(self, place: Place, positions: Indexes) -> Mask:
+        column, stored = self._columns[place], self._evaluation.store.sheets[place[0]].column(place[1])
+        rows, shapes = column.rows[positions], column.shapes[positions]
+        is_stale = stored.at(rows).kinds == Kind.STALE.value
+        failing = is_stale & np.isin(column.formulas[positions], list(self._doubted))
+        unchecked = np.flatnonzero(~is_stale & ~np.isin(rows, _own_results.get(stored, _NO_ROWS)))
+        cells = zip(rows[unchecked].tolist(), shapes[unchecked].tolist(), strict=True)
+        failing[unchecked] = [not self._reproduces(place, row, shape) for row, shape in cells]
+        return failing
+
+    def _reproduces(self, place: Place, row: int, shape: int) -> bool:
+        self._evaluation.count_cell()
+        store = self._evaluation.store
+        try:
+            results = self._evaluation.results(place, row, shape)
+            area: Area | None = self._columns[place].arrays.get(row)
+            stored = (
+                store.grid(store.sheets[place[0]], area).padded() if area else [store.column(place).at(row)]
+            )
+        except Marked:
+            return False
+        return all(map(_agree, results, stored))
+
+    def _is_sound(self, skeleton: tuple[str, ...]) -> bool:
+        """A formula that has moved cannot be matched to its old cell, so a sample of its like is checked."""
+        if not self._by_skeleton:
+            for place, column in self._columns.items():
+                for number in column.distinct_shapes:
+                    self._by_skeleton.setdefault(self._shapes[number].skeleton, []).append((place, number))
+        if skeleton not in self._verdicts:
+            self._verdicts[skeleton] = not any(
+                self._failing(place, self._sample(place, number)).any()
+                for place, number in self._by_skeleton.get(skeleton, [])
+            )
+        return self._verdicts[skeleton]
+
+    def _sample(self, place: Place, shape: int) -> Indexes:
+        column = self._columns[place]
+        positions = np.flatnonzero(column.shapes == shape)
+        doubted = positions[np.isin(column.formulas[positions], list(self._doubted))]
+        return np.union1d(positions[:: len(positions) // _SAMPLE + 1], doubted)
