@@ -204,6 +204,11 @@ def main(argv: Sequence[str]) -> int:
             "mlr-desktop: There is not enough memory for this job. Use fewer rows or columns.",
             file=sys.stderr,
         )
+    except Exception as error:
+        print(
+            f"mlr-desktop: Something unexpected went wrong, and no file was changed ({error!r}).",
+            file=sys.stderr,
+        )
     except KeyboardInterrupt:
         print("mlr-desktop: Stopped.", file=sys.stderr)
     else:

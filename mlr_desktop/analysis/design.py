@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlr_desktop.analysis.dataset import check_model_size
-from mlr_desktop.analysis.messages import Note, counted, quoted
+from mlr_desktop.analysis.messages import Note, counted, listed, quoted
 from mlr_desktop.analysis.variables import Variable, id_problem
 from mlr_desktop.workbook.cells import Floats
 from mlr_desktop.workbook.limits import MAX_MODEL_COLUMNS
@@ -59,6 +59,7 @@ def build_design(variables: list[Variable], *, intercept: bool) -> Design:
             notes.append(
                 Note(f"{quoted(name)} has {len(levels):,} categories. {how}.", (variable.source.reference,))
             )
+            notes += _lone_level_notes(variable, levels)
             has_baseline = True
     if len(columns) > MAX_MODEL_COLUMNS:
         widest = max(variables, key=lambda variable: len(variable.levels or ()))
@@ -69,6 +70,18 @@ def build_design(variables: list[Variable], *, intercept: bool) -> Design:
         )
     check_model_size(len(variables[0].values), len(columns))
     return Design(columns, notes)
+
+
+def _lone_level_notes(variable: Variable, levels: tuple[str, ...]) -> list[Note]:
+    lone = np.flatnonzero(np.bincount(variable.values.astype(np.intp)) == 1)
+    if not len(lone):
+        return []
+    names = listed([quoted(levels[level]) for level in lone.tolist()])
+    text = (
+        f"In {quoted(variable.name)}, {names} {'is' if len(lone) == 1 else 'are each'} in one row only, "
+        "which the model then fits exactly. If that is a slip of the keyboard, correct it."
+    )
+    return [Note(text, (variable.source.reference,))]
 
 
 def _refuse_id(variable: Variable) -> None:

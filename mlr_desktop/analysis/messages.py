@@ -77,6 +77,6 @@ def listed_rows(rows: Indexes) -> str:
 def places_of(sheet: str, rows: Indexes, left: int, right: int) -> tuple[Reference, ...]:
     """The given rows between two columns, with neighbouring rows joined."""
     starts = np.flatnonzero(np.diff(rows, prepend=-2) != 1)
-    ends = np.append(starts[1:], len(rows)) - 1
+    ends = np.append(starts, len(rows))[1:] - 1
     runs = zip(rows[starts[:_MOST_PLACES]].tolist(), rows[ends[:_MOST_PLACES]].tolist(), strict=False)
     return tuple(Reference(sheet, Area(top, left, bottom, right)) for top, bottom in runs)

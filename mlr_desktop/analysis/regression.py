@@ -132,9 +132,10 @@ def _check_row_count(data: Dataset, coefficients: int) -> None:
     names = listed([quoted(variable.name) for variable in data.variables[1:]])
     reasons = [note for note in data.notes if "left out" in note.text]
     worst = max(reasons, key=lambda note: sum(place.area.height for place in note.places), default=None)
+    needed = max(coefficients, len(data.variables)) + 1
     raise Problem(
         f"There are too few rows: {len(data.rows):,} can be used, and a fit on {names} needs at least "
-        f"{coefficients + 1:,}. Add rows, or use fewer X columns. {worst.text if worst else ''}".strip(),
+        f"{needed:,}. Add rows, or use fewer X columns.{f' {worst.text}' if worst else ''}",
         worst.places[0] if worst else data.variables[0].source.reference,
     )
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlr_desktop.analysis.entries import folded
+from mlr_desktop.analysis.entries import Shape, folded, shapes_of
 from mlr_desktop.analysis.headers import Headers
 from mlr_desktop.analysis.messages import Note, counted, quoted
 from mlr_desktop.analysis.request import DataOptions
@@ -80,7 +80,13 @@ def default_sheet(book: Workbook, name: str | None) -> Sheet:
     with_data = [sheet for sheet in book.sheets if sheet.used_area]
     if not with_data:
         raise Problem("This workbook has no data.")
-    return next((sheet for sheet in with_data if sheet.visible), with_data[0])
+    visible = [sheet for sheet in with_data if sheet.visible] or with_data
+
+    def has_numbers(sheet: Sheet) -> bool:
+        return any((shapes_of(book, column) == Shape.NUMBER.value).any() for column in sheet.columns.values())
+
+    # A cover page of words alone is not data.
+    return next(filter(has_numbers, visible), visible[0])
 
 
 def split_list(text: str) -> list[str]:

@@ -115,6 +115,11 @@ def _filled_down_merges(source: Source, cells: Column) -> Column:
     )
 
 
+def _level_key(text: str) -> str:
+    """A closing full stop makes no difference: "Acme Inc." is "Acme Inc"."""
+    return folded(text).removesuffix(".") or folded(text)
+
+
 def _categories(book: Workbook, source: Source, entries: Entries) -> tuple[Floats, tuple[str, ...]]:
     cells = _filled_down_merges(source, entries.cells)
     codes = np.full(len(cells), np.nan)
@@ -133,11 +138,12 @@ def _categories(book: Workbook, source: Source, entries: Entries) -> tuple[Float
                 text = format_value(value, code, date1904=book.date1904).text
             spellings.append(text)
             # Numbers go first, in their own order, so that 10 follows 9.
-            order.setdefault(folded(text), (0, value, "") if kind == Kind.NUMBER else (1, 0, folded(text)))
+            key = _level_key(text)
+            order.setdefault(key, (0, value, "") if kind == Kind.NUMBER else (1, 0, key))
 
     known = ~np.isnan(codes)
     uses = np.bincount(codes[known].astype(np.intp), minlength=len(spellings))
-    keys = list(map(folded, spellings))
+    keys = list(map(_level_key, spellings))
     commonest = {keys[i]: spellings[i] for i in np.argsort(-uses, kind="stable")[::-1].tolist()}
     ranks = {key: rank for rank, key in enumerate(sorted(filter(None, order), key=order.__getitem__))}
     codes[known] = np.array([ranks.get(key, np.nan) for key in keys])[codes[known].astype(np.intp)]

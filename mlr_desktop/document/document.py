@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlr_desktop.files.opening import OpenedFile, open_file
+from mlr_desktop.files.recovery import Origin, read_recovery, write_recovery
 from mlr_desktop.files.saving import allowed_suffixes, save_file
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.problems import Problem
@@ -97,6 +98,19 @@ class Document:
         self._done.append(edit := self._undone.pop())
         self.workbook = edit.after
         return edit
+
+    def keep_for_recovery(self, folder: Path, progress: Progress = unwatched) -> None:
+        origin = Origin(self.name, self._disk_file, self.saves_in_place)
+        write_recovery(folder, self._source, self.workbook, origin, progress)
+
+    @classmethod
+    def recover(cls, folder: Path, progress: Progress = unwatched) -> "Document":
+        """The work as it was kept, unsaved, and tied to the file that it came from."""
+        opened, origin = read_recovery(folder, progress)
+        document = cls(opened.workbook, opened)
+        document._name, document._disk_file, document.saves_in_place = origin
+        document._saved = None
+        return document
 
     def save(self, path: Path, progress: Progress = unwatched, *, overwrite_changes: bool = False) -> None:
         workbook, known = self.workbook, self._disk_file

@@ -121,7 +121,7 @@ def _into_range(
 
 
 def _newly_marked(before: Workbook, after: Workbook) -> list[Reference]:
-    places = []
+    places: list[Reference] = []
     for old, new in zip(before.sheets, after.sheets, strict=False):
         for index, column in new.columns.items():
             if column is not old.column(index):

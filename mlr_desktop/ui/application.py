@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from mlr_desktop import __version__
 from mlr_desktop.document.settings import Settings
+from mlr_desktop.ui.error_reporter import ErrorReporter
 from mlr_desktop.ui.main_window import MainWindow, open_windows
+from mlr_desktop.ui.recovery import offer_recovery
 from mlr_desktop.ui.theme import APP_NAME, app_icon
 
 
@@ -42,10 +44,13 @@ def main(files: Sequence[str]) -> int:
     application.setWindowIcon(app_icon())
     collect_garbage_on_this_thread(application)
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    window = MainWindow(Settings(Path(folder)))
+    settings = Settings(Path(folder))
+    ErrorReporter(application, settings.folder).install()
+    window = MainWindow(settings)
     window.show()
     for name in files:
         window.open_path(Path(name))
+    QTimer.singleShot(0, window, lambda: offer_recovery(window))
     # The first P-value needs this slow import, so it is done while the user looks around.
     QTimer.singleShot(600, threading.Thread(target=importlib.import_module, args=["scipy.special"]).start)
     return application.exec()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from mlr_desktop.document.document import Document, Edit
 from mlr_desktop.document.settings import Settings
 from mlr_desktop.ui.jobs import Jobs
+from mlr_desktop.ui.recovery_keeper import RecoveryKeeper
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress
@@ -28,6 +29,9 @@ class Session(QObject):
         super().__init__(parent)
         self.settings, self.jobs = settings, Jobs(self)
         self.document: Document | None = None
+        self.keeper = RecoveryKeeper(self, settings.folder)
+        self.changed.connect(lambda: self.keeper.follow(self.document))
+        self.keeper.failed.connect(self.remarked)
 
     @property
     def book(self) -> Workbook:

@@ -250,7 +250,7 @@ def test_a_number_that_can_be_read_two_ways_is_asked_about():
 
 
 def test_na_and_none_are_categories_and_case_is_ignored():
-    levels = ["NA", "eu ", "None", "EU", "na", "None"]
+    levels = ["NA", "eu ", "None", "EU.", "na", "None"]
     result = fit(with_cells(0, {at: levels[at % 6] for at in range(20)}), x=("Store",))
     assert result.coefficient_names == ["Intercept", "Store[NA]", "Store[None]"]
     assert result.fit.coefficients[0] == pytest.approx(

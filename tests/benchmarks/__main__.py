@@ -1,0 +1,22 @@
+"""python -m tests.benchmarks [NAME ...] times the product, and prints ratios from the same run."""
+
+import argparse
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from tests.benchmarks import whole_job
+
+BENCHMARKS = {name: partial(whole_job.run, name=name) for name in whole_job.JOBS}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
+parser.add_argument(
+    "--keep", type=Path, metavar="FOLDER", help="keep the generated files here for the next run"
+)
+arguments = parser.parse_args()
+with tempfile.TemporaryDirectory() as scratch:
+    folder = (arguments.keep or Path(scratch)).absolute()
+    folder.mkdir(exist_ok=True)
+    for name in arguments.names or BENCHMARKS:
+        BENCHMARKS[name](folder)
