@@ -10,6 +10,7 @@ from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, unwatched
 from mlr_desktop.workbook.ranges import Reference
+from mlr_desktop.workbook.sheet import Sheet
 from mlr_desktop.workbook.spellings import Conventions
 
 
@@ -49,6 +50,13 @@ class Document:
     ) -> "Document":
         opened = open_file(path, progress, conventions)
         return cls(opened.workbook, opened)
+
+    @classmethod
+    def blank(cls) -> "Document":
+        """An empty workbook, which has nothing to save until it is edited."""
+        document = cls(Workbook((Sheet("Sheet1"),)))
+        document._saved = document.workbook
+        return document
 
     def as_copy(self) -> "Document":
         """Cut the tie to the file, so that saving asks for a place and leaves the file alone."""

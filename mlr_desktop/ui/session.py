@@ -46,11 +46,31 @@ class Session(QObject):
         if found := [place for place in places if place]:
             self.show_requested.emit(found)
 
-    def edit(self, label: str, make: Callable[[Workbook, Progress], Edit]) -> None:
-        """Make an edit in the background, from the workbook as it is when the edit's turn comes."""
-        self.jobs.run(label, lambda progress: make(self.book, progress), self.commit, self.refused.emit)
+    def edit(
+        self,
+        label: str,
+        make: Callable[[Workbook, Progress], Edit],
+        done: Callable[[Edit], object] | None = None,
+    ) -> None:
+        """Make an edit in the background, from the workbook as it is when the edit's turn comes.
 
-    def commit(self, edit: Edit) -> None:
+        `done` takes the place of going to the edit, since the user may have moved on by then.
+        """
+        self.jobs.run(
+            label,
+            lambda progress: make(self.book, progress),
+            lambda edit: self.commit(edit, done),
+            self.refused.emit,
+        )
+
+    def after_jobs(self, then: Callable[[], object]) -> None:
+        """Call `then` once the jobs that are running or waiting now have ended."""
+        if self.jobs.busy:
+            self.jobs.run("Finishing", lambda _: None, lambda _: then(), self.refused.emit)
+        else:
+            then()
+
+    def commit(self, edit: Edit, done: Callable[[Edit], object] | None = None) -> None:
         if self.document and edit.after is not edit.before:
             try:
                 self.document.commit(edit)
@@ -58,8 +78,11 @@ class Session(QObject):
                 self.refused.emit(problem)
                 return
             self.changed.emit()
-            self.show([edit.place])
+            if not done:
+                self.show([edit.place])
         self.remarked.emit(edit.remark)
+        if done:
+            done(edit)
 
     def undo(self) -> None:
         if self.document and self.document.next_undo and not self.jobs.busy:
