@@ -1,13 +1,37 @@
-"""The array type of this package, and the scaling that its solvers share."""
+"""The types of this package, and the scaling that its solvers share."""
+
+import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Integers = NDArray[np.intp]
 Exponents = NDArray[np.int32]
+Checkpoint = Callable[[], None]
+# For each term, its columns of x; or, where called `parts`, the other terms that it contains.
+Terms = Sequence[Sequence[int]]
+
+# Decorates a function in which 0/0 means undefined.
+quietly = np.errstate(all="ignore")
 
 _LOWEST_EXPONENT = -1022  # Keeps 2**-exponent finite.
 _UNDERFLOW_TOLERANCE = 1e-9
+
+
+def carry_on() -> None:
+    """The checkpoint that never cancels."""
+
+
+def ratio(numerator: float, denominator: float) -> float:
+    return float(numerator) / float(denominator) if denominator else math.nan
+
+
+def row_lengths(matrix: Floats) -> Floats:
+    """Euclidean lengths, even where the squares would overflow."""
+    return np.hypot.reduce(matrix, axis=-1, initial=0.0)
 
 
 def bounding_exponents(values: Floats) -> Exponents:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlr_desktop.stats.arrays import Floats
-from mlr_desktop.stats.double_double import exact_product
+from mlr_desktop.stats.arrays import Floats, quietly
+from mlr_desktop.stats.double_double import DoubleDouble, exact_product, multiply
 
 _SPREADSHEET_DIGITS = 15
 _EXACT_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
@@ -22,3 +22,13 @@ def decimal_corrections(values: Floats) -> Floats:
     digits = np.rint(shifted.high)
     typed = np.all(digits / power == values, axis=0)
     return np.where(typed, ((digits - shifted.high) - shifted.low) / power, 0.0)
+
+
+@quietly
+def power_corrections(rounded: Floats, base: Floats, exponent: int) -> Floats:
+    """What to add to `rounded`, which is base**exponent in doubles, to get the power of the typed base."""
+    power = typed = DoubleDouble(base, decimal_corrections(base))
+    for _ in range(exponent - 1):
+        power = multiply(power, typed)
+    corrections = (power.high - rounded) + power.low
+    return np.where(np.isfinite(corrections), corrections, 0.0)

@@ -1,5 +1,6 @@
 """Tail areas and critical values. They are NaN for a NaN statistic or no degrees of freedom."""
 
+import math
 from types import ModuleType
 
 import numpy as np
@@ -10,14 +11,51 @@ from mlr_desktop.stats.arrays import Floats
 _FAR_TAIL = 1e-200
 
 
-def t_two_tailed(t: Floats, df: int) -> Floats:
-    return 2 * _special().stdtr(df, -np.abs(t))
+def expit(logits: Floats) -> Floats:
+    """The logistic distribution function."""
+    return _special().expit(logits)
 
 
-def t_critical(level: float, df: int) -> float:
+def normal_cdf(z: Floats | float) -> Floats:
+    return _special().ndtr(z)
+
+
+def normal_log_cdf(z: Floats) -> Floats:
+    return _special().log_ndtr(z)
+
+
+def normal_quantile(p: Floats | float) -> Floats:
+    return _special().ndtri(p)
+
+
+def chi2_upper_tail(chi2: float, df: int) -> float:
+    return float(_special().chdtrc(df, chi2)) if df else math.nan
+
+
+def beta_cdf(value: float, a: float, b: float) -> float:
+    return float(_special().betainc(a, b, value))
+
+
+def f_test_power(noncentrality: float, df_numerator: int, df_denominator: int, alpha: float) -> float:
+    """The chance that a noncentral F exceeds the central one's upper `alpha` point."""
+    critical = _special().fdtri(df_numerator, df_denominator, 1 - alpha)
+    miss = float(_special().ncfdtr(df_numerator, df_denominator, noncentrality, critical))
+    # scipy gives NaN where the chance of a miss underflows.
+    return 1.0 if math.isnan(miss) and noncentrality > df_numerator * critical else 1 - miss
+
+
+def t_two_tailed(t: Floats, df: float) -> Floats:
+    """Infinite degrees of freedom give the normal distribution."""
+    return 2 * (normal_cdf(-np.abs(t)) if math.isinf(df) else _special().stdtr(df, -np.abs(t)))
+
+
+def t_critical(level: float, df: float) -> float:
     """The t with the share `level` of the distribution between -t and t."""
+    if not 0 < level < 1:
+        raise ValueError(f"the confidence level must be between 0 and 1, not {level}")
     # From the lower tail, where a level close to 1 keeps its digits.
-    return -float(_special().stdtrit(df, (1 - level) / 2))
+    tail = (1 - level) / 2
+    return -float(normal_quantile(tail) if math.isinf(df) else _special().stdtrit(df, tail))
 
 
 def f_upper_tail(f: float, df_numerator: int, df_denominator: int) -> float:

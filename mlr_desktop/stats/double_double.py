@@ -50,6 +50,11 @@ def add(a: DoubleDouble, b: DoubleDouble) -> DoubleDouble:
     return exact_sum(total, error + (a.low + b.low))
 
 
+def multiply(a: DoubleDouble, b: DoubleDouble) -> DoubleDouble:
+    product, error = exact_product(a.high, b.high)
+    return exact_sum(product, error + (a.high * b.low + a.low * b.high))
+
+
 def slice_below(bound: Floats | float, high: Floats, low: Floats | None = None) -> Sliced:
     """Slice high + low, given a power of two that no magnitude exceeds."""
     first = _round_to_multiple(high, bound * 2.0**-_SLICE_BITS)

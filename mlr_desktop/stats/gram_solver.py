@@ -14,14 +14,14 @@ _NEGLIGIBLE_RESIDUAL_CHANGE = 1e-11
 def solve_by_gram(problem: Problem) -> Solution | None:
     """Solve to about 12 digits, or return None if the columns are too nearly collinear for that."""
     centres, response_centre = _rough_centres(problem)
-    response = problem.response.high - response_centre
+    response = problem.weigh(problem.unweighted_response.high - response_centre)
     gram, moments = _cross_products(problem, centres, response)
     centred_inverse = _inverse_factor(gram)
     if centred_inverse is None:
         return None
 
     inverse_factor = _uncentre(centred_inverse, centres)
-    column_lengths = np.sqrt(np.diag(gram) + centres * (2 * gram[0] + problem.n * centres))
+    column_lengths = np.sqrt(np.diag(gram) + centres * (2 * gram[0] + gram[0, 0] * centres))
     # Centring hides a column whose whole spread is rounding. This is the score of `select_columns`.
     if np.any(column_lengths @ np.abs(inverse_factor) >= 1 / DEPENDENCE_TOLERANCE):
         return None
@@ -43,15 +43,15 @@ def _rough_centres(problem: Problem) -> tuple[Floats, float]:
     if not problem.intercept:
         return np.zeros(problem.width), 0.0
     sample = slice(None, None, max(1, problem.n // _CENTRE_SAMPLE_ROWS))
-    centres = problem.design(sample).mean(axis=0)
+    centres = problem.mean(problem.unweighted_design(sample), sample)
     centres[0] = 0.0
-    return centres, float(problem.response.high[sample].mean())
+    return centres, float(problem.mean(problem.unweighted_response.high[sample], sample))
 
 
 def _centred_design(problem: Problem, rows: slice, centres: Floats) -> Floats:
-    block = problem.design(rows)
+    block = problem.unweighted_design(rows)
     block -= centres
-    return block
+    return problem.weigh(block, rows)
 
 
 def _cross_products(problem: Problem, centres: Floats, response: Floats) -> tuple[Floats, Floats]:

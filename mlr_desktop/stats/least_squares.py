@@ -1,17 +1,18 @@
-"""Ordinary least squares: the one fit from which every statistic derives."""
+"""Ordinary and weighted least squares: the one fit from which every statistic derives."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
-from mlr_desktop.stats.arrays import Floats, restore_scale
+from mlr_desktop.stats.arrays import Checkpoint, Floats, carry_on, ratio, restore_scale
 from mlr_desktop.stats.collinearity import Alias, select_columns
 from mlr_desktop.stats.exactness import is_constant, is_exact
 from mlr_desktop.stats.gram_solver import solve_by_gram
+from mlr_desktop.stats.layout import Layout
 from mlr_desktop.stats.precise_solver import solve_precisely
-from mlr_desktop.stats.problem import Problem, Solution, pose_problem
+from mlr_desktop.stats.problem import Powers, Problem, Solution, pose_problem
 
 __all__ = ["Alias", "LeastSquaresFit", "fit_least_squares"]
 
@@ -19,26 +20,32 @@ _EPSILON = math.ulp(1.0)
 
 
 @dataclass(frozen=True)
-class LeastSquaresFit:
+class LeastSquaresFit(Layout):
     """A fitted model. Whatever is undefined is NaN.
 
     Attributes
     ----------
+    x, y, weights
+        The caller's own arrays, which must not change while the fit is in use.
     kept, aliases
         The columns of x that are in the model, and those that only repeat earlier ones.
     coefficients, standard_errors
         The intercept first, when there is one, then the kept columns.
+    fitted, residuals
+        In the units of y, whatever the weights.
     ss_regression, ss_total
-        Taken about the mean with an intercept, and about zero without.
+        Weighted, and taken about the mean with an intercept, and about zero without.
     exact
         The residuals were no more than the rounding of the inputs, and have been set to zero.
     inverse_factor
         The upper triangular W with W @ W.T = inverse(X.T @ X), in the order of the coefficients.
+        With weights, each row of X is multiplied by the root of its weight.
     """
 
+    x: Floats = field(repr=False)
+    y: Floats = field(repr=False)
+    weights: Floats | None = field(repr=False)
     n: int
-    intercept: bool
-    kept: tuple[int, ...]
     aliases: tuple[Alias, ...]
     coefficients: Floats
     standard_errors: Floats
@@ -53,34 +60,54 @@ class LeastSquaresFit:
     exact: bool
     inverse_factor: Floats
 
+    @cached_property
+    def factor(self) -> Floats:
+        """The R of X = QR."""
+        return np.asarray(np.linalg.inv(self.inverse_factor), dtype=np.float64)
+
+    @cached_property
+    def root_weights(self) -> Floats:
+        return np.broadcast_to(1.0, self.n) if self.weights is None else np.sqrt(self.weights)
+
+    @property
+    def weighted_residuals(self) -> Floats:
+        """sqrt(w) e, which have equal variances if the weights are right."""
+        return self.residuals if self.weights is None else self.residuals * self.root_weights
+
     @property
     def ms_regression(self) -> float:
-        return _ratio(self.ss_regression, self.df_regression)
+        return ratio(self.ss_regression, self.df_regression)
 
     @property
     def ms_residual(self) -> float:
-        return _ratio(self.ss_residual, self.df_residual)
+        return ratio(self.ss_residual, self.df_residual)
 
     @property
     def residual_sd(self) -> float:
         # Not from the mean square, which underflows sooner.
-        return _ratio(math.sqrt(self.ss_residual), math.sqrt(self.df_residual))
+        return ratio(math.sqrt(self.ss_residual), math.sqrt(self.df_residual))
 
     @property
     def r_squared(self) -> float:
-        return _ratio(self.ss_regression, self.ss_total)
+        return ratio(self.ss_regression, self.ss_total)
 
     @property
     def adjusted_r_squared(self) -> float:
-        return 1 - _ratio(self.ss_residual, self.ss_total) * _ratio(self.df_total, self.df_residual)
+        return 1 - ratio(self.ss_residual, self.ss_total) * ratio(self.df_total, self.df_residual)
 
     @property
     def f(self) -> float:
-        return _ratio(self.ss_regression, self.ss_residual) * _ratio(self.df_residual, self.df_regression)
+        return ratio(self.ss_regression, self.ss_residual) * ratio(self.df_residual, self.df_regression)
 
 
 def fit_least_squares(
-    x: Floats, y: Floats, *, intercept: bool, checkpoint: Callable[[], None] = lambda: None
+    x: Floats,
+    y: Floats,
+    *,
+    intercept: bool,
+    weights: Floats | None = None,
+    powers: Powers | None = None,
+    checkpoint: Checkpoint = carry_on,
 ) -> LeastSquaresFit:
     """Regress y on the columns of x, leaving out each column that repeats earlier ones.
 
@@ -88,6 +115,10 @@ def fit_least_squares(
     ----------
     x, y
         Finite values of shape (n, k) and (n,), without a column of ones. Neither is modified.
+    weights
+        Positive inverse variances. The caller leaves out rows of weight zero.
+    powers
+        Column -> (base, exponent) for the columns that hold base**exponent, to undo their rounding.
     checkpoint
         Called between blocks of rows. It may raise to cancel the fit.
 
@@ -96,23 +127,25 @@ def fit_least_squares(
     OverflowError
         If a result is too large or too small for double precision.
     """
-    problem = pose_problem(x, y, intercept, checkpoint)
+    problem = pose_problem(x, y, intercept, weights, powers or {}, checkpoint)
     if solution := _solve_quickly(problem):
-        return _summarise(problem, solution, aliases=())
+        return _summarise(problem, solution, (), y, weights)
     kept, triangle, aliases = select_columns(problem)
     problem = replace(problem, columns=kept)
     # What remains after a dummy trap is usually well conditioned.
     solution = _solve_quickly(problem) if aliases else None
-    return _summarise(problem, solution or solve_precisely(problem, triangle), aliases)
+    return _summarise(problem, solution or solve_precisely(problem, triangle), aliases, y, weights)
 
 
 def _solve_quickly(problem: Problem) -> Solution | None:
     return solve_by_gram(problem) if not problem.is_small and 0 < problem.width < problem.n else None
 
 
-def _summarise(problem: Problem, solution: Solution, aliases: tuple[Alias, ...]) -> LeastSquaresFit:
+def _summarise(
+    problem: Problem, solution: Solution, aliases: tuple[Alias, ...], y: Floats, weights: Floats | None
+) -> LeastSquaresFit:
     """Derive the statistics in scaled units, where nothing overflows, then restore the user's units."""
-    response = problem.response.high
+    response = problem.unweighted_response.high
     coefficients = solution.coefficients
     deviations = _deviations(problem)
     constant = is_constant(problem, deviations)
@@ -127,14 +160,20 @@ def _summarise(problem: Problem, solution: Solution, aliases: tuple[Alias, ...])
     ss_residual = _sum_of_squares(residuals)
     # Summed directly, because total minus residual cancels when the fit is poor.
     ss_regression = _sum_of_squares(deviations - residuals) if problem.columns else 0.0
-    residual_sd = math.sqrt(_ratio(ss_residual, df_residual))
+    residual_sd = math.sqrt(ratio(ss_residual, df_residual))
     standard_errors = residual_sd * np.linalg.norm(solution.inverse_factor, axis=1)
 
     y_exponent, x_exponents = problem.response_exponent, problem.design_exponents
     sums = np.array([ss_regression, ss_residual, ss_regression + ss_residual])
     # An effect that is only rounding may underflow, but the residual sum is a divisor and may not.
-    sums = restore_scale(sums, 2 * y_exponent, negligible=_EPSILON * ss_residual)
+    sums = restore_scale(sums, 2 * (y_exponent + problem.weight_exponent), negligible=_EPSILON * ss_residual)
+    if problem.root_weights is not None:
+        residuals = residuals / problem.root_weights
+    factor_exponents = -x_exponents[:, None] - problem.weight_exponent
     return LeastSquaresFit(
+        x=problem.x,
+        y=y,
+        weights=weights,
         n=problem.n,
         intercept=problem.intercept,
         kept=problem.columns,
@@ -150,23 +189,19 @@ def _summarise(problem: Problem, solution: Solution, aliases: tuple[Alias, ...])
         df_residual=df_residual,
         df_total=problem.n - problem.intercept,
         exact=exact,
-        inverse_factor=restore_scale(solution.inverse_factor, -x_exponents[:, None], negligible=_EPSILON),
+        inverse_factor=restore_scale(solution.inverse_factor, factor_exponents, negligible=_EPSILON),
     )
 
 
 def _deviations(problem: Problem) -> Floats:
     """The response about its mean, or about zero without an intercept."""
-    response, corrections = problem.response
+    response, corrections = problem.unweighted_response
     if not problem.intercept:
-        return response
-    deviations = (response - response.mean()) + corrections
+        return problem.response.high
+    deviations = (response - problem.mean(response)) + corrections
     # The first mean was rounded, which matters beside a small spread.
-    return deviations - deviations.mean()
+    return problem.weigh(deviations - problem.mean(deviations))
 
 
 def _sum_of_squares(values: Floats) -> float:
     return float(np.square(values).sum())
-
-
-def _ratio(numerator: float, denominator: float) -> float:
-    return numerator / denominator if denominator else math.nan

@@ -1,14 +1,17 @@
 """A least squares problem as the solvers see it: scaled, and read a block of rows at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from mlr_desktop.stats.arrays import Exponents, Floats, bounding_exponents
-from mlr_desktop.stats.decimals import decimal_corrections
-from mlr_desktop.stats.double_double import MAX_EXACT_TERMS, DoubleDouble
+from mlr_desktop.stats.arrays import Checkpoint, Exponents, Floats, bounding_exponents
+from mlr_desktop.stats.decimals import decimal_corrections, power_corrections
+from mlr_desktop.stats.double_double import MAX_EXACT_TERMS, DoubleDouble, multiply
+
+# Column of x -> (base, exponent), for a column that holds a positive whole power of the base.
+Powers = Mapping[int, tuple[Floats, int]]
 
 # Up to this many cells, the last digit costs only milliseconds.
 _SMALL_CELLS = 50_000
@@ -21,7 +24,8 @@ class Problem:
     """The design matrix is a column of ones, if there is an intercept, then `columns` of x.
 
     It is never held whole. Its columns and the response are scaled by powers of two to magnitudes
-    of at most 1, which is exact and keeps every square in range.
+    of at most 1, which is exact and keeps every square in range. With weights, each row of
+    both is also multiplied by the root of its weight, scaled likewise.
     """
 
     x: Floats
@@ -30,8 +34,11 @@ class Problem:
     x_exponents: Exponents
     x_corrections: Floats | None
     response: DoubleDouble
+    unweighted_response: DoubleDouble
     response_exponent: Exponents
-    checkpoint: Callable[[], None]
+    root_weights: Floats | None
+    weight_exponent: int
+    checkpoint: Checkpoint
 
     @property
     def n(self) -> int:
@@ -58,13 +65,30 @@ class Problem:
 
     def design(self, rows: slice) -> Floats:
         """A fresh copy of these rows of the design matrix."""
+        return self.weigh(self.unweighted_design(rows), rows)
+
+    def unweighted_design(self, rows: slice) -> Floats:
         return self._scale(self.x[rows], intercept_value=1.0)
+
+    def weigh(self, values: Floats, rows: slice = slice(None)) -> Floats:
+        """Multiply these rows of a vector or matrix by the roots of their weights."""
+        return values if self.root_weights is None else (values.T * self.root_weights[rows]).T
+
+    def mean(self, values: Floats, rows: slice = slice(None)) -> Floats:
+        """The weighted mean of these unweighted rows."""
+        weights = None if self.root_weights is None else np.square(self.root_weights[rows])
+        return np.average(values, axis=0, weights=weights)
 
     def design_corrections(self, rows: slice) -> Floats | None:
         """What to add to `design(rows)` to get the typed decimals. Only small problems keep these."""
         if self.x_corrections is None:
             return None
-        return self._scale(self.x_corrections[rows], intercept_value=0.0)
+        corrections = self._scale(self.x_corrections[rows], intercept_value=0.0)
+        if self.root_weights is None:
+            return corrections
+        typed = DoubleDouble(self.unweighted_design(rows), corrections)
+        high, low = _weigh_precisely(typed, self.root_weights[rows, None])
+        return (high - self.design(rows)) + low
 
     def _scale(self, source: Floats, intercept_value: float) -> Floats:
         exponents = self.x_exponents
@@ -85,18 +109,43 @@ class Solution(NamedTuple):
     column_lengths: Floats
 
 
-def pose_problem(x: Floats, y: Floats, intercept: bool, checkpoint: Callable[[], None]) -> Problem:
+def pose_problem(
+    x: Floats, y: Floats, intercept: bool, weights: Floats | None, powers: Powers, checkpoint: Checkpoint
+) -> Problem:
     small = x.size <= _SMALL_CELLS
     y_exponent = bounding_exponents(y)
     y_scale = np.ldexp(1.0, -y_exponent)
     y_corrections = decimal_corrections(y) * y_scale if small else np.broadcast_to(0.0, y.shape)
+    response = unweighted = DoubleDouble(y * y_scale, y_corrections)
+    root_weights, weight_exponent = None, 0
+    if weights is not None:
+        if not np.all((weights > 0) & np.isfinite(weights)):
+            raise ValueError("weights must be positive and finite")
+        root_weights = np.sqrt(weights)
+        weight_exponent = int(bounding_exponents(root_weights))
+        root_weights = np.ldexp(root_weights, -weight_exponent)
+        response = _weigh_precisely(unweighted, root_weights)
     return Problem(
         x=x,
         columns=tuple(range(x.shape[1])),
         intercept=intercept,
         x_exponents=bounding_exponents(x),
-        x_corrections=decimal_corrections(x) if small else None,
-        response=DoubleDouble(y * y_scale, y_corrections),
+        x_corrections=_x_corrections(x, powers) if small else None,
+        response=response,
+        unweighted_response=unweighted,
+        root_weights=root_weights,
+        weight_exponent=weight_exponent,
         response_exponent=y_exponent,
         checkpoint=checkpoint,
     )
+
+
+def _x_corrections(x: Floats, powers: Powers) -> Floats:
+    corrections = decimal_corrections(x)
+    for column, (base, exponent) in powers.items():
+        corrections[:, column] = power_corrections(x[:, column], base, exponent)
+    return corrections
+
+
+def _weigh_precisely(values: DoubleDouble, root_weights: Floats) -> DoubleDouble:
+    return multiply(values, DoubleDouble(root_weights, np.zeros(1)))

@@ -44,3 +44,7 @@ def assert_agrees_with_mpmath(fit, x, y, tolerance):
     expected = solve_with_mpmath(x[:, list(fit.kept)], y, fit.intercept)
     for name, value in vars(expected).items():
         assert_allclose(getattr(fit, name), value, rtol=tolerance, err_msg=name)
+
+
+def with_ones(x):
+    return np.column_stack([np.ones(len(x)), x])

@@ -18,12 +18,14 @@ POWERS = {
 }
 
 
-def fit_nist(name, raise_to):
+def fit_nist(name, raise_to, as_terms):
     case = CERTIFIED[name]
     rows = list(csv.DictReader((DATA / "nist" / case["file"]).read_text().splitlines()))
     terms = [(column, power + 1) for column in case["predictors"] for power in range(case.get("degree") or 1)]
     x = np.array([[raise_to(row[column], power) for column, power in terms] for row in rows])
-    return fit_least_squares(x, np.array([float(row["y"]) for row in rows]), intercept=case["intercept"])
+    y = np.array([float(row["y"]) for row in rows])
+    powers = {j: (x[:, 0], power) for j, (_, power) in enumerate(terms) if as_terms and power > 1}
+    return fit_least_squares(x, y, intercept=case["intercept"], powers=powers)
 
 
 def correct_digits(values, certified):
@@ -32,13 +34,14 @@ def correct_digits(values, certified):
     return -log10(max(*errors, 1e-15))
 
 
+@pytest.mark.parametrize("as_terms", [True, False])
 @pytest.mark.parametrize("powers", POWERS)
 @pytest.mark.parametrize("name", CERTIFIED)
-def test_certified_values(name, powers):
-    case, fit = CERTIFIED[name], fit_nist(name, POWERS[powers])
+def test_certified_values(name, powers, as_terms):
+    case, fit = CERTIFIED[name], fit_nist(name, POWERS[powers], as_terms)
     regression, residual = case["anova"]["regression"], case["anova"]["residual"]
     # Rounding Filip's powers to doubles moves the true answer in its eighth digit.
-    required = 7.5 if name == "Filip" else 14
+    required = 7.5 if name == "Filip" and not as_terms else 14
 
     assert fit.aliases == ()
     assert (fit.df_regression, fit.df_residual) == (int(regression["df"]), int(residual["df"]))

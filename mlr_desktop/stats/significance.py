@@ -1,0 +1,50 @@
+"""The results of tests, and the F test that several of them share."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlr_desktop.stats.arrays import Floats, ratio, row_lengths
+from mlr_desktop.stats.distributions import f_upper_tail
+
+
+@dataclass(frozen=True)
+class Significance:
+    statistic: float = math.nan
+    p: float = math.nan
+
+
+@dataclass(frozen=True)
+class ChiSquareTest:
+    statistic: float
+    df: int
+    p: float
+
+
+@dataclass(frozen=True)
+class FTest:
+    """`df` is the numerator's and the denominator's. `ss` is the numerator's, and NaN in a Wald test."""
+
+    df: tuple[int, int]
+    ss: float
+    f: float
+    p: float
+
+
+def f_test(ss: float, df: int, ss_error: float, df_error: int) -> FTest:
+    f = ratio(ss, ss_error) * ratio(df_error, df) if df_error > 0 else math.nan
+    return FTest((df, df_error), float(ss), f, f_upper_tail(f, df, df_error))
+
+
+def removal_effects(coefficients: Floats, factor_rows: Floats) -> Floats:
+    """Whiten coefficients whose covariance is factor_rows @ factor_rows.T.
+
+    With rows of the inverse factor, the squares are what the residual sum of squares gains as the
+    coefficients are removed one after another.
+    """
+    if len(coefficients) <= 1:
+        return coefficients / row_lengths(factor_rows)
+    triangle = np.asarray(np.linalg.qr(factor_rows.T, mode="r"))
+    # Reversed to be upper triangular, so that the solver does not pivot between unlike scales.
+    return np.asarray(np.linalg.solve(triangle.T[::-1, ::-1], coefficients[::-1])[::-1], dtype=np.float64)
