@@ -23,7 +23,7 @@ class Takes(Enum):
 
 _PARAMETERS = {
     Takes.COUNT: "digits count chosen start instance days months year month day type quart order basis "
-    "degrees_freedom degrees_freedom2 trials successes hour minute second code",
+    "trials successes hour minute second code",
     Takes.DATE: "date start_date end_date",
     Takes.TEXT: "text find_text old_text new_text delimiter format unit address",
     Takes.LOGICAL: "logical cumulative approximate ignore_empty",

@@ -232,7 +232,9 @@ class Compiler:
             for at, (node, kind) in enumerate(zip(nodes, takes, strict=True))
         ]
         apply = self._applying(name, takes)
-        if name in _ADD_UP and len(operands) == 1:
+        if name in _ADD_UP and [[end.row_fixed for end in node.token.ends] for node in nodes] == [
+            [True, False]
+        ]:
             return _step(_running(apply, operands[0].run), operands)
         if name in ("ROW", "COLUMN") and not arrays:
             return _step(lambda row: single(apply([operands[0].run(row)])), operands)

@@ -14,6 +14,7 @@ from mlr_desktop.workbook.sheet import Sheet
 
 from .inputs import ANY_SHEET, inputs_of
 from .shapes import shapes_of
+from .values import MAX_ARRAY_CELLS
 
 Place = tuple[int, int]
 """A sheet's key and a column."""
@@ -53,6 +54,9 @@ class FormulaColumn:
                 for position in self._by_shape[start : start + count].tolist():
                     row, covers = int(self.rows[position]), book.formulas[self.formulas[position]].covers
                     assert covers
+                    # A damaged file may claim a whole sheet for one formula.
+                    if covers.height * covers.width > MAX_ARRAY_CELLS:
+                        covers = covers.intersection(sheet.used_area or covers) or covers
                     self.arrays[row] = covers.moved(row - covers.top, index - covers.left)
         self._entries = np.array(entries, np.int64).reshape(-1, 9)
         self.reach = {(key, left, right) for key, _, _, _, left, _, right, _, _ in entries}

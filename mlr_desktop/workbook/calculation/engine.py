@@ -10,13 +10,28 @@ from typing import Any
 from mlr_desktop.workbook.cells import CellError, Value
 from mlr_desktop.workbook.ranges import MAX_ROWS, column_letters
 
-from .values import DIV0, NA, NUM, VALUE, Marked, finite
+from .values import DIV0, NA, NUM, VALUE, Failed, Marked, finite
 
 Argument = float | str | bool | list[float]
 
 _ERRORS = {error.code: error for error in (DIV0, NA, NUM, VALUE)}
+_SPREADS = set(
+    "STDEV STDEV.S STDEV.P VAR.S VAR.P DEVSQ AVEDEV SKEW KURT SLOPE RSQ STEYX CORREL PEARSON COVARIANCE.S "
+    "COVARIANCE.P".split()
+)
 _FEED_BATCH = 20_000
 _CACHED_CALLS = 256
+
+
+def beyond_engine(name: str) -> Marked:
+    return Marked(f"gives {name} values that only Excel can work with")
+
+
+def _shifted(numbers: Any) -> list[float]:
+    """The engine subtracts sums of squares, which loses every digit when numbers are large and close."""
+    if numbers and finite(max(numbers) - min(numbers)) == NUM:
+        raise Failed(NUM)
+    return [number - numbers[0] for number in numbers]
 
 
 class _Call:
@@ -52,7 +67,7 @@ class _Call:
             # A Rust panic has no class that can be imported, and is not an Exception.
             if type(failure).__name__ != "PanicException":
                 raise
-            raise self._beyond_it() from failure
+            raise beyond_engine(self._name) from failure
         result = model.get_cell_value(0, 1, 1)
         if type(result) is float:
             return finite(result)
@@ -69,11 +84,8 @@ class _Call:
 
     def _error(self, code: str) -> CellError:
         if code not in _ERRORS:
-            raise self._beyond_it()
+            raise beyond_engine(self._name)
         return _ERRORS[code]
-
-    def _beyond_it(self) -> Marked:
-        return Marked(f"gives {self._name} values that only Excel can work with")
 
 
 class Engine:
@@ -82,6 +94,8 @@ class Engine:
         self._calls: dict[tuple[str, tuple[int, ...]], _Call] = {}
 
     def compute(self, name: str, *arguments: Argument) -> Value:
+        if name in _SPREADS:
+            arguments = tuple(map(_shifted, arguments))
         lengths = tuple([len(argument) if type(argument) is list else -1 for argument in arguments])
         return self._call(name, lengths)(arguments)
 

@@ -13,7 +13,8 @@ from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS
 from mlr_desktop.workbook.number_formats import format_value, is_date_format
 
 from .catalogue import SIGNATURES, Takes
-from .engine import Engine
+from .distributions import DISTRIBUTIONS
+from .engine import Engine, beyond_engine
 from .lookups import LOOKUPS
 from .matching import wildcard
 from .operators import power
@@ -40,13 +41,13 @@ _NEWER_NAMES = {
     "NORMDIST": "NORM.DIST",
     "NORMINV": "NORM.INV",
     "NORMSINV": "NORM.S.INV",
-    "TINV": "T.INV.2T",
 }
 _GIVE_DATES = {"DATE", "EDATE", "EOMONTH", "WORKDAY"}
 _MAX_COUNT = 100_000
 # Before March 1900, Excel's calendar has a day that the engine's lacks.
 _FIRST_SAFE_DAY = 61
 _LAST_DAY = 2_958_465
+_SECONDS_A_DAY = 86_400
 _DATE_PARTS_OF_BLANK = {"YEAR": 1900.0, "MONTH": 1.0, "DAY": 0.0}
 
 
@@ -65,8 +66,8 @@ def _join(delimiter: str, ignore_empty: bool, *items: Result) -> Value:
 
 
 def _search(pattern: str, text: str, start: float = 1) -> Value:
-    found = wildcard(pattern + "*").search(text, int(start) - 1) if 1 <= start <= len(text) else None
-    return found.start() + 1.0 if found else VALUE
+    found = wildcard(pattern, anywhere=True).match(text, int(start) - 1)
+    return found.start(1) + 1.0 if found and 1 <= start <= len(text) else VALUE
 
 
 def _character(code: float) -> Value:
@@ -104,7 +105,13 @@ _STAND_INS: dict[str, Callable[..., Result]] = {
     "CHAR": _character,
     "REPT": _repeat,
     **LOOKUPS,
+    **DISTRIBUTIONS,
 }
+
+
+def _as_shown(number: float) -> float:
+    """INT(4.35*100) is 435, though the product falls short of that in its 17th digit."""
+    return float(f"{number:.15g}") if abs(number) < 1e14 else number
 
 
 def _has_one_rate(flows: list[float]) -> bool:
@@ -134,6 +141,11 @@ class Functions:
             **Summaries(store, self._engine).functions,
             **{name: partial(self._date_part, name) for name in _DATE_PARTS_OF_BLANK},
             "NORMSDIST": lambda z: self._engine.compute("NORM.S.DIST", z, True),
+            **{name: partial(self._time_part, name) for name in ("HOUR", "MINUTE", "SECOND")},
+            "T.DIST": self._t_distribution,
+            "LOG": self._logarithm,
+            "INT": lambda number: self._engine.compute("INT", _as_shown(number)),
+            "RATE": self._rate,
             "TEXT": self._text,
             "VALUE": lambda value: VALUE if isinstance(value, bool) else self._number(value),
             "TODAY": lambda: serial_of(date.today(), date1904=self._date1904),
@@ -160,8 +172,7 @@ class Functions:
         return self._engine.of_scalars(_NEWER_NAMES.get(name, name), count)
 
     def _adapted(self, name: str, takes: tuple[Takes, ...], arguments: list[Any]) -> Value:
-        if name in _ONLY_IF and not _ONLY_IF[name](*arguments):
-            raise Marked(f"gives {name} values that only Excel can work with")
+        _check(name, name not in _ONLY_IF or _ONLY_IF[name](*arguments))
         if Takes.DATE in takes:
             if takes[-1] is Takes.NUMBERS:
                 arguments[-1] = [self._date(holiday) for holiday in arguments[-1]]
@@ -172,6 +183,8 @@ class Functions:
             first = takes.index(Takes.NUMBERS)
             arguments[first:] = [list(chain.from_iterable(arguments[first:]))]
         result = self._engine.compute(_NEWER_NAMES.get(name, name), *arguments)
+        # A search that fails here may succeed in Excel.
+        _check(name, name != "IRR" or isinstance(result, float))
         if name not in _GIVE_DATES:
             return result
         _check_calendar(result if isinstance(result, float) else 0)
@@ -183,6 +196,32 @@ class Functions:
             return _DATE_PARTS_OF_BLANK[name]
         _check_calendar(day)
         return self._engine.compute(name, day)
+
+    def _time_part(self, name: str, time: float) -> Value:
+        if not 0 <= time < _LAST_DAY + 1:
+            return NUM
+        # Excel goes to the nearest second, and the engine to the one before.
+        seconds = int(time % 1 * _SECONDS_A_DAY + 0.5) % _SECONDS_A_DAY
+        return self._engine.compute(name, (seconds + 0.25) / _SECONDS_A_DAY)
+
+    def _t_distribution(self, x: float, freedom: float, cumulative: bool) -> Value:
+        if cumulative:
+            return DISTRIBUTIONS["T.DIST.RT"](-x, freedom)
+        return self._engine.compute("T.DIST", x, freedom, False)
+
+    def _rate(self, *arguments: float) -> Value:
+        # The engine refuses a guess. Money that changes direction once has one rate, whatever the guess.
+        _, payment, present, future, *_ = *arguments, 0.0
+        _check("RATE", _has_one_rate([present, payment, future]))
+        rate = self._engine.compute("RATE", *arguments[:5])
+        _check("RATE", isinstance(rate, float))
+        return rate
+
+    def _logarithm(self, number: float, base: float = 10.0) -> Value:
+        # The engine's LOG(1000) falls just short of 3.
+        return (
+            self._engine.compute("LOG10", number) if base == 10 else self._engine.compute("LOG", number, base)
+        )
 
     def _text(self, value: Value, code: str) -> Value:
         if isinstance(value, CellError | bool):
@@ -225,6 +264,11 @@ def _by_rows(grid: Grid) -> list[Value]:
         return grid.stored()
     columns = [values for values in grid.columns if values]
     return [values[row] for row in range(height) for values in columns if row < len(values)]
+
+
+def _check(name: str, holds: bool) -> None:
+    if not holds:
+        raise beyond_engine(name)
 
 
 def _check_calendar(day: float) -> None:

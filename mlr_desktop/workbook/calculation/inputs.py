@@ -49,10 +49,15 @@ def inputs_of(book: Workbook, sheet: Sheet, column: int, shape: Shape) -> Inputs
             elif (name := defined_name(book, token, sheet)) and name.formula not in definitions:
                 definitions.append(name.formula)
                 formulas.append(tokens(name.formula))
-    if open_ended or (functions & {"SUMIF", "AVERAGEIF"} and any(map(_stretches_a_range, formulas))):
+    if (
+        open_ended
+        or "OFFSET" in functions
+        or (functions & {"SUMIF", "AVERAGEIF"} and any(map(_stretches_a_range, formulas)))
+    ):
         spans = [(key, _EVERYWHERE) for key in sorted({key for key, _ in spans})]
-    if not shape.tokens or functions & {"INDIRECT", "OFFSET"}:
-        spans = [(ANY_SHEET, _EVERYWHERE)]
+    if not shape.tokens or "INDIRECT" in functions:
+        # A what-if table reruns formulas on its own sheet, and through them hears of any other.
+        spans = [(sheet.key if shape.is_array and not shape.tokens else ANY_SHEET, _EVERYWHERE)]
     if functions & SKIP_HIDDEN_ROWS:
         spans += [(key, span._replace(left=VISIBILITY, right=VISIBILITY)) for key, span in spans]
     return Inputs(spans, definitions)
@@ -69,8 +74,11 @@ def _stretches_a_range(pieces: tuple[Token, ...]) -> bool:
     return True
 
 
-def _size(node: Node) -> tuple[int, int] | None:
+def _size(node: Node) -> object:
+    """Equal for ranges that are sure to be the same size."""
+    if node.token.kind == "brackets":
+        return node.token.text.partition("[")[0]
     if not node.token.ends:
-        return None
+        return node
     span = Span.of(node.token.ends, 0)
     return span.bottom - span.top, span.right - span.left

@@ -18,9 +18,8 @@ from .values import NA, Failed, Marked, number_in
 _MAX_PATTERN = 255
 
 
-@lru_cache(maxsize=256)
-def wildcard(pattern: str) -> re.Pattern[str]:
-    """Excel's * ? and ~ as a regular expression, whose atomic groups keep it from backtracking for ever."""
+def _stretches(pattern: str) -> list[str]:
+    """Excel's ? and ~ as regular expressions, one for each stretch between asterisks."""
     if len(pattern) > _MAX_PATTERN:
         raise Marked(f"searches for a text of more than {_MAX_PATTERN} characters")
     stretches = [""]
@@ -29,9 +28,20 @@ def wildcard(pattern: str) -> re.Pattern[str]:
             stretches.append("")
         else:
             stretches[-1] += "." if piece == "?" else re.escape(piece[-1])
-    middle = "".join(f"(?>.*?{stretch})" for stretch in stretches[1:-1])
-    last = f".*{stretches[-1]}" if len(stretches) > 1 else ""
-    return re.compile(stretches[0] + middle + last, re.DOTALL | re.IGNORECASE)
+    return stretches
+
+
+@lru_cache(maxsize=256)
+def wildcard(pattern: str, *, anywhere: bool = False) -> re.Pattern[str]:
+    """Matches a whole text or, with `anywhere`, a part that starts at group 1.
+
+    The atomic groups keep it from backtracking for ever.
+    """
+    first, *rest = _stretches(pattern)
+    start = f"(?>.*?({first}))" if anywhere else first
+    end = f".*{rest.pop()}" if rest and not anywhere else ""
+    middle = "".join(f"(?>.*?{stretch})" for stretch in rest)
+    return re.compile(start + middle + end, re.DOTALL | re.IGNORECASE)
 
 
 def _key(value: Value) -> object:

@@ -13,6 +13,7 @@ from mlr_desktop.workbook.formula_text import Token, tokens
 from mlr_desktop.workbook.pools import Pool
 from mlr_desktop.workbook.progress import Progress
 
+from .addresses import is_external
 from .syntax import MAX_CHARACTERS, function_name
 
 _UNKNOWN = -1
@@ -33,7 +34,10 @@ class Shape(NamedTuple):
     @property
     def skeleton(self) -> tuple[str, ...]:
         """What is left of the formula wherever its references move to."""
-        return tuple("" if token.kind in ("area", "error") else token.text for token in self.tokens)
+        return tuple(
+            token.prefix if is_external(token) else token.text * (len(token.ends) or 1)
+            for token in self.tokens
+        )
 
 
 class _FillDown:

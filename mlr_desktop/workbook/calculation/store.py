@@ -12,10 +12,9 @@ from mlr_desktop.workbook.ranges import Area, Reference
 from mlr_desktop.workbook.sheet import Sheet
 
 from .dependents import Place
-from .values import Marked
+from .values import MAX_ARRAY_CELLS, Marked
 
 KNOWN, PACKED, PENDING, MARKED = range(4)
-MAX_ARRAY_CELLS = 2_200_000
 
 _PAGE = 2048
 _CACHED_GRIDS = 64

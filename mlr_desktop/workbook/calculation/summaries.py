@@ -16,7 +16,19 @@ from .lookups import as_range
 from .matching import Index, index_of
 from .shapes import shapes_of
 from .store import Block, Grid, Range, Result, Store
-from .values import DIV0, NA, VALUE, Failed, Marked, number_in, numbers_among, raise_first_error, to_logical
+from .values import (
+    DIV0,
+    NA,
+    NUM,
+    VALUE,
+    Failed,
+    Marked,
+    finite,
+    number_in,
+    numbers_among,
+    raise_first_error,
+    to_logical,
+)
 
 _SUBTOTALS = "AVERAGE COUNT COUNTA MAX MIN PRODUCT STDEV.S STDEV.P SUM VAR.S VAR.P".split()
 _PAIRED = (
@@ -135,7 +147,7 @@ class Summaries:
     def _sum_product(self, *blocks: Block) -> Value:
         _check_same_size(blocks)
         products = [product for row in self._aligned(blocks) if (product := math.prod(row))]
-        return self._engine.compute("SUM", products)
+        return self._engine.compute("SUM", products) if all(map(math.isfinite, products)) else NUM
 
     def _paired(self, name: str, *arguments: Any) -> Value:
         *leading, ys, xs = arguments
@@ -145,7 +157,13 @@ class Summaries:
             raise Marked(f"gives {name} ranges of different shapes")
         if len(pairs := self._aligned([ys, xs])) < 2:
             return 0.0 if pairs and name == "COVARIANCE.P" else DIV0
-        return self._engine.compute(name, *leading, [y for y, _ in pairs], [x for _, x in pairs])
+        ys, xs = [y for y, _ in pairs], [x for _, x in pairs]
+        if name not in ("INTERCEPT", "FORECAST", "FORECAST.LINEAR"):
+            return self._engine.compute(name, ys, xs)
+        # Going through SLOPE keeps the digits that the engine's own versions lose.
+        if not isinstance(slope := self._engine.compute("SLOPE", ys, xs), float):
+            return slope
+        return finite(sum(ys) / len(ys) + slope * (sum(leading) - sum(xs) / len(xs)))
 
     def _subtotal(self, function: float, *blocks: Block) -> Value:
         if not 1 <= function % 100 < 12 or not 0 < function < 112:
@@ -167,7 +185,7 @@ class Summaries:
     def _summary(self, function: int, values: list[Value]) -> Value:
         name = _SUBTOTALS[function - 1]
         if name.startswith("COUNT"):
-            return self.functions[name](Grid([values], len(values), 1))  # type: ignore[return-value]
+            return float(sum(type(v) is float if name == "COUNT" else v is not None for v in values))
         return self._engine.compute(name, numbers_among(values))
 
     def _shown(self, cells: Range, skips_all_hidden: bool) -> list[Value]:

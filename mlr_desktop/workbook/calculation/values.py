@@ -11,10 +11,14 @@ from mlr_desktop.workbook.display import plain_text
 from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS
 
 DIV0, NA, NUM, REF, VALUE = map(CellError, ("#DIV/0!", "#N/A", "#NUM!", "#REF!", "#VALUE!"))
+MAX_ARRAY_CELLS = 2_200_000
 
 _NUMERAL = re.compile(r" *+([-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]{1,2})?)(%?) *")
 _ISO_DATE = re.compile(r"(?:19[1-9]|2[0-9]{2})[0-9]-[0-9]{2}-[0-9]{2}")
-_WORD_IN_NUMBER = re.compile(r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*|[ap]m?|e")
+_WORDS_IN_NUMBERS = re.compile(
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t(ember)?)?|oct(ober)?"
+    r"|(nov|dec)(ember)?|(?<=\d) ?[ap]m?$|(?<=\d)e(?=[-+\d])"
+)
 
 
 class Failed(Exception):
@@ -38,7 +42,7 @@ def number_in(text: str, date1904: bool) -> float | None:
     if _ISO_DATE.fullmatch(text):
         with suppress(ValueError):
             return serial_of(date.fromisoformat(text), date1904=date1904)
-    if re.search(r"\d", text) and all(map(_WORD_IN_NUMBER.fullmatch, re.findall(r"[^\W\d]+", text.lower()))):
+    if re.search(r"\d", text) and not re.search(r"[^\W\d]", _WORDS_IN_NUMBERS.sub("", text.lower())):
         raise Marked(f'reads "{text[:40]}" as a number or date, which depends on regional settings')
     return None
 
