@@ -19,7 +19,7 @@ def main() -> int:
     if first == "regress":
         from mlr_desktop import cli
 
-        return cli.main(arguments[1:])
+        return cli.main(arguments)
     if first in ("--help", "-h", "--version"):
         print(f"mlr-desktop {__version__}" if first == "--version" else _USAGE)
         return 0

@@ -1,6 +1,10 @@
+import json
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from mlr_desktop import cli
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -13,3 +17,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def regress(capfd):
+    """Run the command. Gives its JSON, its text, or its error message."""
+
+    def run(path, *options):
+        status = cli.main(["regress", str(path), *map(str, options)])
+        printed, errors = capfd.readouterr()
+        assert (bool(printed), bool(errors)) == (not status, bool(status))
+        return errors if status else json.loads(printed) if "--json" in options else printed
+
+    return run

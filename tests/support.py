@@ -13,6 +13,7 @@ import openpyxl
 import pytest
 
 from mlr_desktop.document.output import plan_output
+from mlr_desktop.report.regression import regression_report
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Column, Kind
 from mlr_desktop.workbook.sheet import Sheet
@@ -83,7 +84,7 @@ def book_of(rows, name="Data", **sheet_fields):
 
 
 def add_results(book, result, destination):
-    return plan_output(book, result, destination).edit
+    return plan_output(book, regression_report(result), destination).edit
 
 
 def values_of(book, sheet):

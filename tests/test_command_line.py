@@ -10,23 +10,11 @@ import sys
 import openpyxl
 import pytest
 
-from mlr_desktop import cli
 from tests.support import DATA, SHARED, needs_shared, write_workbook
 
 UNTIDY = DATA / "untidy"
 CERTIFIED = json.loads((DATA / "nist" / "certified.json").read_text())
 MODEL = "--y", "Sales", "--x", "Ads", "--x", "Price"
-
-
-@pytest.fixture
-def regress(capfd):
-    def run(path, *options):
-        status = cli.main([str(path), *map(str, options)])
-        printed, errors = capfd.readouterr()
-        assert (bool(printed), bool(errors)) == (not status, bool(status))
-        return errors if status else json.loads(printed) if "--json" in options else printed
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -40,6 +28,8 @@ def test_untidy_files(case, regress):
     if not expect.get("refused"):
         assert (result["n"], result["aliased"]) == (expect["n"], expect.get("aliased", []))
         assert result["coefficients"]["estimate"] == pytest.approx(expect["estimate"], rel=1e-9)
+    for key, values in expect.get("predictions", {}).items():
+        assert result["predictions"][key] == pytest.approx(values, rel=1e-9)
 
 
 def fewest_digits(values, certified):

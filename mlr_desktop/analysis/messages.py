@@ -21,6 +21,8 @@ class Note:
     text: str
     places: tuple[Reference, ...] = ()
     """The cells that the note is about, or the first few hundred of them."""
+    choices: "tuple[Choice, ...]" = ()
+    """What the user might do about it."""
 
 
 class Choice(NamedTuple):
@@ -55,6 +57,10 @@ def quoted(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def left_out(count: int, noun: str = "row") -> str:
+    return f"{counted(count, noun)} {'was' if count == 1 else 'were'} left out"
 
 
 def listed(items: Sequence[str], total: int | None = None, last: str = "and") -> str:

@@ -7,9 +7,17 @@ from collections.abc import Callable
 import numpy as np
 
 from mlr_desktop.analysis.entries import Entries, distinct_indexes, folded
-from mlr_desktop.analysis.messages import Choice, Note, Question, listed, listed_cells, places_of, quoted
+from mlr_desktop.analysis.messages import (
+    Choice,
+    Note,
+    Question,
+    left_out,
+    listed,
+    listed_cells,
+    places_of,
+    quoted,
+)
 from mlr_desktop.analysis.request import ANY_CURRENCY, SKIP, DataOptions
-from mlr_desktop.analysis.rows import left_out
 from mlr_desktop.analysis.sources import Source
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Floats, Indexes, Mask

@@ -1,183 +1,102 @@
 """Runs a regression request on a workbook."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
-from mlr_desktop.analysis.dataset import Dataset, read_dataset
-from mlr_desktop.analysis.design import Design, DesignColumn, build_design
-from mlr_desktop.analysis.messages import Note, counted, listed, quoted
+from mlr_desktop.analysis.forecast import Forecasts, forecast
+from mlr_desktop.analysis.messages import Note, counted, quoted
+from mlr_desktop.analysis.model import Model, fit_model, usable_rows
+from mlr_desktop.analysis.model_notes import alias_note, model_notes, search_note
 from mlr_desktop.analysis.request import RegressionRequest
-from mlr_desktop.analysis.sources import Source, SourceFinder
-from mlr_desktop.analysis.variables import Variable
-from mlr_desktop.stats import inference
-from mlr_desktop.stats.least_squares import Alias, LeastSquaresFit, fit_least_squares
+from mlr_desktop.analysis.search import SearchResult, search_terms
+from mlr_desktop.analysis.specification import specify
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import Floats
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, stage, unwatched
 
-INTERCEPT = "Intercept"
+MAX_GROUPS = 200
 
 
 @dataclass(frozen=True)
 class RegressionResult:
-    request: RegressionRequest
-    data: Dataset
-    design: Design
-    fit: LeastSquaresFit
+    model: Model
     notes: list[Note]
-
-    @property
-    def y(self) -> Variable:
-        return self.data.variables[0]
-
-    @property
-    def kept_columns(self) -> list[DesignColumn]:
-        return [self.design.columns[index] for index in self.fit.kept]
-
-    @property
-    def coefficient_names(self) -> list[str]:
-        return [INTERCEPT] * self.fit.intercept + [column.name for column in self.kept_columns]
-
-    @property
-    def aliased(self) -> list[str]:
-        return [self.design.columns[alias.column].name for alias in self.fit.aliases]
-
-    @cached_property
-    def t(self) -> Floats:
-        return inference.t_statistics(self.fit)
-
-    @cached_property
-    def p(self) -> Floats:
-        return inference.p_values(self.fit)
-
-    @cached_property
-    def f_p(self) -> float:
-        return inference.f_p_value(self.fit)
-
-    def limits(self, confidence: float) -> tuple[Floats, Floats]:
-        return inference.confidence_limits(self.fit, confidence / 100)
-
-    @property
-    def rows_used(self) -> str:
-        """ "212 of 220 rows", or "All 220 rows"."""
-        total = self.fit.n + len(self.data.dropped_rows)
-        return f"{self.fit.n:,} of {total:,} rows" if total > self.fit.n else f"All {counted(total, 'row')}"
+    search: SearchResult | None
+    groups: dict[str, Model | Problem]
+    """The same terms fitted to each group, or why they could not be."""
+    forecasts: list[Forecasts]
 
 
 def run_regression(
     book: Workbook, request: RegressionRequest, progress: Progress = unwatched
 ) -> RegressionResult:
-    if not 0 < request.confidence < 100:
-        raise Problem("The confidence level must be above 0 and below 100, such as 95.")
-    if not request.y.strip():
-        raise Problem("Choose the Y column: the number that you want to explain.")
-    if not any(text.strip() for text in request.x):
-        raise Problem("Choose at least one X column: what might explain Y.")
-    finder = SourceFinder(book, request.data)
-    y_sources, *x_groups = finder.find([request.y, *request.x])
-    sources = [*y_sources, *(source for group in x_groups for source in group)]
-    names = [source.name or (f"X Variable {index}" if index else "Y") for index, source in enumerate(sources)]
-    _check_y_cells(y_sources, sources[1:], names[0])
-    data = read_dataset(book, sources, names, request.data, stage(progress, 0.1, 0.7))
-
-    y, intercept = data.variables[0], not request.constant_is_zero
-    _check_y_values(y)
-    _check_row_count(data, 1 + intercept)
-    design = build_design(data.variables[1:], intercept=intercept)
-    matrix = design.matrix()
-    varying = int((matrix != matrix[0]).any(axis=0).sum())
-    _check_row_count(data, varying + intercept)
-    try:
-        fit = fit_least_squares(matrix, y.values, intercept=intercept, checkpoint=lambda: progress(0.8))
-    except OverflowError:
-        raise Problem("The numbers are too large or too small to compute with. Change their units.") from None
-    alias_notes = [_alias_note(alias, design.columns) for alias in fit.aliases]
-    if not fit.kept:
-        raise Problem(
-            f"{alias_notes[0].text} Choose an X column whose values differ.", alias_notes[0].places[0]
+    _check_options(request)
+    specification = specify(book, request, stage(progress, 0, 0.6))
+    data, terms, fitting = usable_rows(specification), specification.terms, stage(progress, 0.6, 0.9)
+    search = None
+    if request.select:
+        search = search_terms(
+            fit_model(replace(request, errors=None), specification, data, terms, fitting), fitting
         )
-    notes = [*finder.notes, *data.notes, *design.notes, *alias_notes, *_fit_notes(fit, y)]
-    return RegressionResult(request, data, design, fit, notes)
-
-
-def _check_y_cells(y_sources: list[Source], x_sources: list[Source], name: str) -> None:
-    y = y_sources[0].reference
-    if len(y_sources) > 1:
-        raise Problem(
-            f"Y must be a single column, but this range has {len(y_sources):,}.", y_sources[1].reference
-        )
-    if any(source.reference == y for source in x_sources):
-        raise Problem(f"{quoted(name)} is the Y column, so it cannot also be an X. Take it out of X.", y)
-
-
-def _check_y_values(y: Variable) -> None:
-    if y.levels:
-        raise Problem(
-            f"Y must be numbers, but {quoted(y.name)} holds text such as {quoted(y.levels[0])}. "
-            "Choose another column.",
-            y.source.reference,
-        )
-    if len(y.values) > 2 and (y.values == y.values[0]).all():
-        raise Problem(
-            f"{quoted(y.name)} is {y.values[0]:.15g} in every row, so there is nothing to explain. "
-            "Choose another Y.",
-            y.source.reference,
-        )
-
-
-def _check_row_count(data: Dataset, coefficients: int) -> None:
-    if len(data.rows) >= coefficients:
-        return
-    names = listed([quoted(variable.name) for variable in data.variables[1:]])
-    reasons = [note for note in data.notes if "left out" in note.text]
-    worst = max(reasons, key=lambda note: sum(place.area.height for place in note.places), default=None)
-    needed = max(coefficients, len(data.variables)) + 1
-    raise Problem(
-        f"There are too few rows: {len(data.rows):,} can be used, and a fit on {names} needs at least "
-        f"{needed:,}. Add rows, or use fewer X columns.{f' {worst.text}' if worst else ''}",
-        worst.places[0] if worst else data.variables[0].source.reference,
-    )
-
-
-def _alias_note(alias: Alias, columns: list[DesignColumn]) -> Note:
-    column = columns[alias.column]
-    others = listed([quoted(columns[index].name) for index in alias.repeats])
-    if not alias.repeats:
-        reason = "it is the same in every row used"
-    elif len(alias.repeats) == 1:
-        reason = f"it only repeats {others}. To see its effect instead, take {others} out of X"
-    else:
-        reason = (
-            f"it can be worked out exactly from {others}. To see its effect instead, "
-            "take one of those out of X"
-        )
-    text = f"{quoted(column.name)} was left out of the model because {reason}."
-    return Note(text, (column.variable.source.reference,))
-
-
-def _fit_notes(fit: LeastSquaresFit, y: Variable) -> list[Note]:
-    notes = []
-    if not fit.df_residual:
+        terms = [terms[index] for index in sorted(search.selected)]
+    model = fit_model(request, specification, data, terms, fitting)
+    if not model.fit.kept:
+        reason = alias_note(model.fit.aliases[0], model)
+        raise Problem(f"{reason.text} Choose an X column whose values differ.", reason.places[0])
+    notes = [*model_notes(model), *([search_note(model, search)] if search else [])]
+    forecasts = forecast(book, model)
+    if count := sum(len(table.rows) for table in forecasts):
         notes.append(
-            "There are only as many rows as coefficients, so the fit is exact whatever the data. "
-            "The tests and limits are undefined (#N/A) until you add rows."
+            Note(f"{counted(count, 'row')} with every X but no Y {'is' if count == 1 else 'are'} forecast.")
         )
-    elif fit.exact:
-        notes.append(
-            f"The fit is exact: {quoted(y.name)} can be worked out from X with no error, so the tests and "
-            "limits are undefined (#N/A). Check that no X was calculated from Y."
+    return RegressionResult(model, notes, search, _fit_groups(model, stage(progress, 0.9, 1)), forecasts)
+
+
+def _check_options(request: RegressionRequest) -> None:
+    plain = request.method == "ols"
+    faults = {
+        "The confidence level must be above 0 and below 100, such as 95.": not 0 < request.confidence < 100,
+        (
+            "Robust standard errors go with least squares only. Turn them off, or change the method."
+        ): request.errors and not plain,
+        "Choosing variables works with least squares only. Turn it off, or change the method.": request.select
+        and not plain,
+        "Logistic regression takes no weights. Turn them off.": request.method == "logistic"
+        and request.weights,
+        "P to enter and P to remove must be between 0 and 1.": not (
+            0 < request.p_enter <= 1 and 0 < request.p_remove <= 1
+        ),
+        "P to enter cannot be above P to remove.": request.select == "stepwise"
+        and request.p_enter > request.p_remove,
+        "The Newey-West lag cannot be negative.": (request.newey_west_lag or 0) < 0,
+        "Cross-validation needs 2 to 100 folds.": not 2 <= request.folds <= 100,
+        "The share of rows to hold out must be above 0 and below 100.": not 0 < request.holdout < 100,
+        "The R Square to detect must be between 0 and 1.": request.power_r_squared is not None
+        and not 0 < request.power_r_squared < 1,
+    }
+    for message, applies in faults.items():
+        if applies:
+            raise Problem(message)
+
+
+def _fit_groups(model: Model, progress: Progress) -> dict[str, Model | Problem]:
+    specification, request = model.specification, model.request
+    if not specification.by:
+        return {}
+    column = model.data[specification.by]
+    levels, groups = column.levels or (), dict[str, Model | Problem]()
+    if len(levels) > MAX_GROUPS:
+        message = (
+            f"{quoted(column.name)} has {len(levels):,} groups, "
+            f"and at most {MAX_GROUPS} can be put side by side."
         )
-    if fit.aliases:
-        notes.append(
-            "A column that was left out shows 0 and #N/A, and the degrees of freedom count only the others. "
-            "Excel's ToolPak counts it, so its figures differ."
-        )
-    if not fit.intercept:
-        notes.append(
-            "With Constant is Zero, R Square is measured from zero, not from the average, "
-            "so it cannot be compared "
-            "with that of a model that has a constant. Adjusted R Square and Significance F differ from "
-            "Excel's ToolPak, which uses the wrong degrees of freedom here."
-        )
-    return list(map(Note, notes))
+        raise Problem(message, column.source.reference)
+    for index, level in enumerate(levels):
+        progress(index / len(levels))
+        rows = replace(model.data.on_rows(column.values == index), notes=[])
+        try:
+            groups[level] = fit_model(
+                replace(request, select=None), specification, rows, model.design.terms, lambda _: progress(0)
+            )
+        except Problem as problem:
+            groups[level] = problem
+    return groups

@@ -1,12 +1,19 @@
 """What the user asks for. The dialog and the command line build the same request."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mlr_desktop.workbook.spellings import Conventions
 
 SKIP = "skip"
 ANY_CURRENCY = "any"
+
+Operator = Literal["=", "<>", "<", "<=", ">", ">="]
+Method = Literal["ols", "huber", "logistic"]
+Errors = Literal["hc1", "hc3", "newey-west"]
+Search = Literal["forward", "backward", "stepwise", "best-subsets"]
+Criterion = Literal["bic", "aic", "cp", "adjusted-r-square"]
+Use = Literal["log", "log1p", "sqrt", "reciprocal", "month", "quarter", "lag"]
 
 
 class Answer(NamedTuple):
@@ -18,9 +25,15 @@ class Answer(NamedTuple):
     meaning: str
 
 
+class Condition(NamedTuple):
+    column: str
+    operator: Operator
+    value: str
+
+
 @dataclass(frozen=True)
 class DataOptions:
-    """How to read the chosen columns."""
+    """Which rows to use, and how to read the chosen columns."""
 
     sheet: str | None = None
     """Where references without a sheet point. None means the first visible sheet with data."""
@@ -30,14 +43,21 @@ class DataOptions:
     conventions: Conventions = field(default_factory=Conventions)
     categorical: tuple[str, ...] = ()
     answers: tuple[Answer, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    """A row must meet them all. Several with "=" on one column are alternatives."""
+    skipped_rows: tuple[int, ...] = ()
+    """As the sheet numbers them."""
 
 
 @dataclass(frozen=True)
 class RegressionRequest:
+    """Columns are given by header, defined name or range. Terms are written as in `terms.py`."""
+
     y: str
-    """A header, a defined name or a range."""
     x: tuple[str, ...]
     data: DataOptions = DataOptions()
+
+    # The ToolPak's options.
     constant_is_zero: bool = False
     confidence: float = 95.0
     residuals: bool = False
@@ -45,3 +65,42 @@ class RegressionRequest:
     residual_plots: bool = False
     line_fit_plots: bool = False
     normal_probability_plots: bool = False
+
+    # The model.
+    terms: tuple[str, ...] = ()
+    use_as: tuple[tuple[str, Use], ...] = ()
+    """Columns of `y` and `x` that enter through a function."""
+    second_order: bool = False
+    baselines: tuple[tuple[str, str], ...] = ()
+    centre: bool = False
+    weights: str = ""
+    by: str = ""
+    """A column whose groups each get the same model."""
+    time: str = ""
+    """The column that puts the rows in order, for lags and the tests of independence."""
+    series: str = ""
+    """A column that splits the rows into separate time series."""
+
+    # The fit.
+    method: Method = "ols"
+    errors: Errors | None = None
+    newey_west_lag: int | None = None
+    select: Search | None = None
+    p_enter: float = 0.05
+    p_remove: float = 0.1
+    criterion: Criterion = "bic"
+    forced: tuple[str, ...] = ()
+
+    # Further output.
+    diagnostics: bool = False
+    test_block: tuple[str, ...] = ()
+    """Terms to test together, after all the others."""
+    folds: int = 10
+    holdout: float = 20.0
+    """In percent of the rows."""
+    power_r_squared: float | None = None
+    beside_data: bool = False
+    findings: bool = False
+    forecast: str = ""
+    """A further range to forecast, with the data's headers in its first row."""
+    calculator: bool = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlr_desktop.analysis.entries import Shape, distinct_indexes, folded, shapes_of
-from mlr_desktop.analysis.messages import Note, counted, listed_rows, places_of
+from mlr_desktop.analysis.messages import Note, counted, left_out, listed_rows, places_of
 from mlr_desktop.analysis.request import DataOptions
 from mlr_desktop.analysis.sources import Block
 from mlr_desktop.analysis.totals import Totals
@@ -22,10 +22,6 @@ class RowSurvey:
     """Totals, repeated headers and filtered rows."""
     has_filtered_rows: bool
     notes: list[Note]
-
-
-def left_out(count: int, noun: str = "row") -> str:
-    return f"{counted(count, noun)} {'was' if count == 1 else 'were'} left out"
 
 
 def survey_rows(

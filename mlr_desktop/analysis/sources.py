@@ -116,6 +116,24 @@ class SourceFinder:
         _check_alignment([source for group in sources for source in group])
         return _with_distinct_names(sources)
 
+    def knows(self, text: str, *, ranges: bool = True) -> bool:
+        """Whether the text is a header, a defined name or, optionally, a range."""
+        is_range = ranges and parse_reference(text, self._sheet.name)
+        return bool(is_range or self._by_header(text) or self._by_name(text))
+
+    def beside(self, text: str, chosen: Sequence[Source]) -> Source:
+        """One further column, on the rows of the first chosen one. It may be among the chosen."""
+        if known := next((source for source in chosen if folded(source.name) == folded(text)), None):
+            return known
+        block, (pick, *others) = chosen[0].block, self._picks(text)
+        if others:
+            raise Problem(f"{quoted(text)} must be a single column.")
+        if pick.table and pick.sheet is block.sheet and pick.top <= block.last and block.first <= pick.bottom:
+            return Source(block, pick.column, pick.name)
+        source = self._source(pick, self._block([pick]))
+        _check_alignment([chosen[0], source])
+        return replace(source, name=source.name or source.reference.area.text())
+
     def _headers_of(self, sheet: Sheet) -> Headers:
         return self._headers.setdefault(sheet.key, Headers(TableFinder(self._book, sheet)))
 
@@ -126,7 +144,7 @@ class SourceFinder:
         found = [self._by_header(item) or self._by_range(item) or self._by_name(item) for item in items]
         if not items or not all(found):
             known = any(found) or not items
-            raise self._not_found(
+            raise self.not_found(
                 next((i for i, f in zip(items, found, strict=True) if not f), text) if known else text
             )
         return [pick for picks in found for pick in picks]
@@ -200,7 +218,7 @@ class SourceFinder:
                     ]
         return []
 
-    def _not_found(self, text: str) -> Problem:
+    def not_found(self, text: str) -> Problem:
         start = f"Sheet {quoted(self._sheet.name)} has no column, range or name {quoted(text)}."
         for sheet in self._book.sheets:
             if sheet is not self._sheet and sheet.visible and self._headers_of(sheet).find(text):

@@ -22,6 +22,7 @@ _MOST_SUGGESTED_LEVELS = 12
 _OUTCOME = re.compile(
     r"(?i)\b(y|sales|revenue|turnover|umsatz|profit|yield|target|outcome|response|demand)\b"
 )
+_DERIVED_FROM_Y = re.compile(r"(?i)(predicted|residual)")
 _LIKELY_OUTCOME = re.compile(r"(?i)\b(price|cost|salary|score|spend)\b")
 
 
@@ -64,6 +65,7 @@ def suggest(book: Workbook, sheet: Sheet, row: int, column: int) -> Suggestion |
     ]
     y = next(iter(pointed_at or named or numeric), None)
     x = [found for found in columns if found is not y and found.kind in ("numbers", "categories")]
+    x = [found for found in x if not _DERIVED_FROM_Y.match(found.name)]
     x = x or [found for found in columns if found.kind == "dates"]
     return Suggestion(sheet.name, table, columns, y, x)
 

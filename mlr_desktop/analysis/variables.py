@@ -1,12 +1,12 @@
 """Reads one column as numbers or as categories."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from mlr_desktop.analysis.entries import SHAPE_OF_MEANING, Entries, Shape, folded, read_entries
-from mlr_desktop.analysis.messages import Note, listed_cells, quoted
+from mlr_desktop.analysis.messages import Note, listed, listed_cells, quoted
 from mlr_desktop.analysis.number_column import NumberColumn
 from mlr_desktop.analysis.request import DataOptions
 from mlr_desktop.analysis.sources import Source
@@ -37,6 +37,32 @@ class Variable:
     """Whether its numbers are written or named like labels."""
     notes: list[Note] = field(default_factory=list)
 
+    def cell(self, offset: int) -> Reference:
+        """The cell so many rows into the variable's block."""
+        return Reference(
+            self.source.block.sheet.name, Area.cell(self.source.block.first + offset, self.source.column)
+        )
+
+    def level_index(self, text: str) -> int:
+        keys = [level_key(level) for level in self.levels or ()]
+        if level_key(text) not in keys:
+            known = listed(list(map(quoted, self.levels or ())))
+            raise Problem(
+                f"{quoted(self.name)} has no {quoted(text)} in the rows used. It has {known or 'nothing'}.",
+                self.source.reference,
+            )
+        return keys.index(level_key(text))
+
+    def on_rows(self, chosen: Mask) -> "Variable":
+        values = self.values if chosen.all() else self.values[chosen]
+        if self.levels is None:
+            return replace(self, values=values)
+        # Missing values count as one further level, which maps back to NaN.
+        codes = np.nan_to_num(values, nan=len(self.levels)).astype(np.intp)
+        present = np.bincount(codes, minlength=len(self.levels) + 1)[:-1] > 0
+        levels = tuple(level for level, is_present in zip(self.levels, present, strict=True) if is_present)
+        return replace(self, values=np.append(present.cumsum() - 1.0, np.nan)[codes], levels=levels)
+
 
 def column_entries(book: Workbook, source: Source, rows: Indexes, options: DataOptions) -> Entries:
     """The source's cells at the given rows. Rows past the end of its block count as empty."""
@@ -65,9 +91,8 @@ def holds_categories(entries: Entries) -> bool:
     return different_words >= min(len(np.unique(entries.cells.values[numbers])), 5000)
 
 
-def read_variable(
-    book: Workbook, source: Source, name: str, entries: Entries, options: DataOptions
-) -> Variable:
+def read_variable(book: Workbook, source: Source, entries: Entries, options: DataOptions) -> Variable:
+    name = source.name
     if folded(name) in map(folded, options.categorical) or holds_categories(entries):
         codes, levels = _categories(book, source, entries)
         return Variable(
@@ -115,7 +140,7 @@ def _filled_down_merges(source: Source, cells: Column) -> Column:
     )
 
 
-def _level_key(text: str) -> str:
+def level_key(text: str) -> str:
     """A closing full stop makes no difference: "Acme Inc." is "Acme Inc"."""
     return folded(text).removesuffix(".") or folded(text)
 
@@ -138,12 +163,12 @@ def _categories(book: Workbook, source: Source, entries: Entries) -> tuple[Float
                 text = format_value(value, code, date1904=book.date1904).text
             spellings.append(text)
             # Numbers go first, in their own order, so that 10 follows 9.
-            key = _level_key(text)
+            key = level_key(text)
             order.setdefault(key, (0, value, "") if kind == Kind.NUMBER else (1, 0, key))
 
     known = ~np.isnan(codes)
     uses = np.bincount(codes[known].astype(np.intp), minlength=len(spellings))
-    keys = list(map(_level_key, spellings))
+    keys = list(map(level_key, spellings))
     commonest = {keys[i]: spellings[i] for i in np.argsort(-uses, kind="stable")[::-1].tolist()}
     ranks = {key: rank for rank, key in enumerate(sorted(filter(None, order), key=order.__getitem__))}
     codes[known] = np.array([ranks.get(key, np.nan) for key in keys])[codes[known].astype(np.intp)]

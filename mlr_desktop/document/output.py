@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlr_desktop.analysis.messages import counted, listed, places_of, quoted
-from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.document.document import Edit
+from mlr_desktop.document.side_columns import with_side_columns
 from mlr_desktop.report.page import Page
 from mlr_desktop.report.placing import with_page
-from mlr_desktop.report.summary import summary_page
-from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.report.report import Report
+from mlr_desktop.workbook.book import MAX_SHEET_NAME, Workbook
 from mlr_desktop.workbook.calculation import recalculate
 from mlr_desktop.workbook.cells import NO_FORMULA, Kind
 from mlr_desktop.workbook.problems import Problem
@@ -18,7 +18,6 @@ from mlr_desktop.workbook.progress import Progress, unwatched
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area, Reference, parse_reference
 from mlr_desktop.workbook.sheet import Sheet
 
-LABEL = "Regression"
 _CHART_DATA = "Chart data"
 
 
@@ -47,7 +46,7 @@ Destination = NewSheet | OutputRange | NewWorkbook
 class Plan:
     """Results that are laid out and ready to add. Nothing has changed until the edit is committed."""
 
-    result: RegressionResult
+    report: Report
     edit: Edit
     overwrites: Problem | None = None
     """The filled cells that would be lost, which the user must agree to."""
@@ -55,19 +54,48 @@ class Plan:
 
 
 def plan_output(
-    book: Workbook, result: RegressionResult, destination: Destination, progress: Progress = unwatched
+    book: Workbook, report: Report, destination: Destination, progress: Progress = unwatched
 ) -> Plan:
-    if isinstance(destination, OutputRange):
-        return _into_range(book, result, destination, progress)
     if isinstance(destination, NewWorkbook):
-        plan = plan_output(Workbook(date1904=book.date1904), result, NewSheet(destination.sheet_name))
+        plan = plan_output(
+            Workbook(date1904=book.date1904), report, NewSheet(destination.sheet_name), progress
+        )
         return replace(plan, in_new_workbook=True)
-    name = destination.name.strip() or book.free_sheet_name(LABEL)
-    page = summary_page(result)
+    overwrites = None
+    if isinstance(destination, OutputRange):
+        after, place, overwrites = _into_range(book, report, destination)
+        stem = report.title
+    else:
+        stem = destination.name.strip() or book.free_sheet_name(report.title)
+        after, place = _on_new_sheet(book, stem, report.first_page((0, 0))), Reference(stem, Area.cell(0, 0))
+    for word, page in report.further_pages.items():
+        progress(0)
+        name = f"{stem[: MAX_SHEET_NAME - len(word) - 4].strip()} {word}"
+        after = _on_new_sheet(after, after.free_sheet_name(name) if after.find_sheet(name) else name, page)
+    if report.beside:
+        after = with_side_columns(after, report)
+
+    stale = []
+    if report.beside or isinstance(destination, OutputRange):
+        after = recalculate(book, after, progress)
+        stale = _newly_marked(book, after)
+    remark = (
+        f"Formulas in {listed([place.text() for place in stale])} read cells that the output changed. "
+        "They are marked as out of date, and Excel recalculates them when it opens the saved file."
+    )
+    return Plan(report, Edit(report.title, book, after, place, remark if stale else ""), overwrites)
+
+
+def _on_new_sheet(book: Workbook, name: str, page: Page) -> Workbook:
     _check_fits(page, 0, 0)
-    sheet = Sheet(name, gridlines=False, prints_one_page_wide=True)
-    after = _with_page(book.with_new_sheet(sheet), sheet, page, 0, 0)
-    return Plan(result, Edit(LABEL, book, after, Reference(name, Area.cell(0, 0))))
+    sheet = Sheet(
+        name,
+        merges=tuple(page.merges),
+        gridlines=False,
+        printing=page.printing,
+        choice_lists=tuple(page.choice_lists),
+    )
+    return _with_page(book.with_new_sheet(sheet), sheet, page, 0, 0)
 
 
 def _with_page(book: Workbook, sheet: Sheet, page: Page, top: int, left: int) -> Workbook:
@@ -91,17 +119,17 @@ def _check_fits(page: Page, top: int, left: int) -> None:
 
 
 def _into_range(
-    book: Workbook, result: RegressionResult, destination: OutputRange, progress: Progress
-) -> Plan:
+    book: Workbook, report: Report, destination: OutputRange
+) -> tuple[Workbook, Reference, Problem | None]:
     reference = parse_reference(destination.text, destination.sheet)
     if reference is None:
         raise Problem("For Output Range, give the cell where the output should start, such as H1.")
     sheet, (top, left, _, _) = book.sheet(reference.sheet), reference.area
-    page = summary_page(result, (top, left))
+    page = report.first_page((top, left))
     _check_fits(page, top, left)
     areas = [area.moved(top, left) for area in page.footprint]
     for area in areas:
-        _check_is_free(book, sheet, area, result)
+        _check_is_free(book, sheet, area, report)
     after = _with_page(book, sheet, page, top, left)
     filled = sum(len(cells.filled_rows) for area in areas for _, cells in sheet.columns_in(area))
     overwrites = Problem(
@@ -109,15 +137,7 @@ def _into_range(
         f"{listed([area.text() for area in areas])} on sheet {quoted(sheet.name)}.",
         Reference(sheet.name, areas[0]),
     )
-
-    after = recalculate(book, after, progress)
-    stale = _newly_marked(book, after)
-    remark = (
-        f"Formulas in {listed([place.text() for place in stale])} read cells that the output changed. "
-        "They are marked as out of date, and Excel recalculates them when it opens the saved file."
-    )
-    edit = Edit(LABEL, book, after, Reference(sheet.name, Area.cell(top, left)), remark if stale else "")
-    return Plan(result, edit, overwrites if filled else None)
+    return after, Reference(sheet.name, Area.cell(top, left)), overwrites if filled else None
 
 
 def _newly_marked(before: Workbook, after: Workbook) -> list[Reference]:
@@ -131,7 +151,7 @@ def _newly_marked(before: Workbook, after: Workbook) -> list[Reference]:
     return places
 
 
-def _check_is_free(book: Workbook, sheet: Sheet, area: Area, result: RegressionResult) -> None:
+def _check_is_free(book: Workbook, sheet: Sheet, area: Area, report: Report) -> None:
     """Some things are damaged, not just lost, by writing over a part of them."""
     if sheet.protected or not sheet.has_cells:
         state = "is protected" if sheet.has_cells else "has no cells"
@@ -143,7 +163,7 @@ def _check_is_free(book: Workbook, sheet: Sheet, area: Area, result: RegressionR
         if (covers := book.formulas[number].covers) and area.intersection(covers) != covers
     ]
     sources = [
-        variable.source for variable in result.data.variables if variable.source.block.sheet.key == sheet.key
+        variable.source for variable in report.data.variables if variable.source.block.sheet.key == sheet.key
     ]
     obstacles = {
         "the data that it is computed from": [

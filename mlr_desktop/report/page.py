@@ -13,6 +13,7 @@ from mlr_desktop.workbook.display import plain_text
 from mlr_desktop.workbook.drawings import Chart
 from mlr_desktop.workbook.number_formats import format_value
 from mlr_desktop.workbook.ranges import Area
+from mlr_desktop.workbook.sheet import Printing
 from mlr_desktop.workbook.styles import Alignment, Border, Edge, Font, Style
 
 NOT_AVAILABLE = CellError("#N/A")
@@ -44,6 +45,8 @@ class Run(NamedTuple):
     top: int
     values: Floats
     style: Style
+    labels: Sequence[str] | None = None
+    """If given, the values index these texts."""
 
 
 class PlacedChart(NamedTuple):
@@ -63,6 +66,14 @@ class Page:
     widths: dict[int, float] = field(default_factory=dict)
     footprint: list[Area] = field(default_factory=list)
     """Areas that the page takes over, with the empty cells between its own."""
+    merges: list[Area] = field(default_factory=list)
+    heights: dict[int, float] = field(default_factory=dict)
+    """In points. Merges, heights, formulas, choices and printing are for pages on a sheet of their own."""
+    formulas: dict[tuple[int, int], str] = field(default_factory=dict)
+    """Without the equals sign. The cell's value is the stored result."""
+    choice_lists: list[tuple[Area, Area]] = field(default_factory=list)
+    """Cells with a drop-down, and the cells that hold its choices."""
+    printing: Printing = "one page wide"
     charts: list[PlacedChart] = field(default_factory=list)
     chart_corner: tuple[int, int] = (0, 0)
     chart_data: "Page | None" = None
@@ -93,11 +104,23 @@ class Page:
         for column, name in enumerate(names, left):
             self.put(row, column, name, HEADER)
 
-    def put_run(self, top: int, column: int, values: Floats, style: Style, *, close: bool = True) -> None:
-        self.runs[column].append(Run(top, values, style))
+    def put_run(
+        self,
+        top: int,
+        column: int,
+        values: Floats,
+        style: Style,
+        *,
+        close: bool = True,
+        labels: Sequence[str] | None = None,
+    ) -> None:
+        self.runs[column].append(Run(top, values, style, labels))
         if close:
-            self.put(top + len(values) - 1, column, float(values[-1]), closing(style))
-        if np.isfinite(values).any():
+            last = labels[int(values[-1])] or None if labels else float(values[-1])
+            self.put(top + len(values) - 1, column, last, closing(style))
+        if labels:
+            self._fit(column, max(labels, key=len), style)
+        elif np.isfinite(values).any():
             for extreme in (np.nanmin(values), np.nanmax(values)):
                 self._fit(column, float(extreme), style)
 

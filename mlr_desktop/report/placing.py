@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from mlr_desktop.report.page import NOT_AVAILABLE, Page
-from mlr_desktop.report.plots import on_sheet
+from mlr_desktop.report.chart_data import on_sheet
+from mlr_desktop.report.page import NOT_AVAILABLE, PLAIN, Page
 from mlr_desktop.workbook.axes import PIXELS_PER_DIGIT, PIXELS_PER_POINT, Axis
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import Column, Kind, join_columns
+from mlr_desktop.workbook.cells import NO_FORMULA, Column, Formula, Kind, join_columns
 from mlr_desktop.workbook.drawings import Corner, Drawing
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS
 from mlr_desktop.workbook.sheet import Sheet
@@ -37,6 +37,12 @@ def with_page(
         axis = sheet.column_axis.changed(list(wider), size=np.round(list(wider.values()), 2), fixed=True)
         sheet = replace(sheet, column_axis=axis)
 
+    if page.heights:
+        heights = sheet.row_axis.changed(
+            [top + row for row in page.heights], size=list(page.heights.values()), fixed=True
+        )
+        sheet = replace(sheet, row_axis=heights)
+
     def corner(x: float, y: float) -> Corner:
         row, y = _walk(sheet.row_axis, top + page.chart_corner[0], y, PIXELS_PER_POINT, MAX_ROWS)
         column, x = _walk(sheet.column_axis, left + page.chart_corner[1], x, PIXELS_PER_DIGIT, MAX_COLUMNS)
@@ -55,7 +61,8 @@ def _cells(book: Workbook, page: Page, top: int, left: int) -> dict[int, Column]
     @cache
     def style_index(style: Style) -> int:
         """Results are set in the workbook's own font."""
-        font = style.font._replace(name=usual.name, size=usual.size, color=style.font.color or usual.color)
+        size = usual.size if style.font.size == PLAIN.font.size else style.font.size
+        font = style.font._replace(name=usual.name, size=size, color=style.font.color or usual.color)
         style = style._replace(font=font)
         return 0 if style == book.styles[0] else book.styles.add(style)
 
@@ -65,10 +72,16 @@ def _cells(book: Workbook, page: Page, top: int, left: int) -> dict[int, Column]
             known, (error_kind, error) = np.isfinite(run.values), book.store(NOT_AVAILABLE)
             rows = np.arange(len(run.values)) + top + run.top
             kinds, values = np.where(known, Kind.NUMBER, error_kind), np.where(known, run.values, error)
+            if run.labels:
+                kinds, values = np.array([book.store(label or None) for label in run.labels])[
+                    run.values.astype(np.intp)
+                ].T
             parts[left + index].append(Column.of(rows, kinds, values, style_index(run.style)))
     singles = defaultdict(list)
     for (row, index), (value, style) in page.cells.items():
-        singles[left + index].append((top + row, *book.store(value), style_index(style)))
+        text = page.formulas.get((row, index))
+        formula = book.formulas.extend([Formula(text, row, index)]) if text else NO_FORMULA
+        singles[left + index].append((top + row, *book.store(value), style_index(style), formula))
     for index, cells in singles.items():
         parts[index].append(Column.of(*zip(*cells, strict=True)))
     return {index: join_columns(pieces).in_row_order() for index, pieces in parts.items()}

@@ -1,150 +1,194 @@
 """The SUMMARY OUTPUT page, with the ToolPak's cells at the ToolPak's addresses."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from mlr_desktop.analysis.messages import Note, counted, quoted
-from mlr_desktop.analysis.regression import INTERCEPT, RegressionResult
-from mlr_desktop.report.formats import SHARE, WHOLE, format_among, p_value_format
-from mlr_desktop.report.page import HEADER, PLAIN, REMARK, TITLE, Page, closing, numeric
-from mlr_desktop.report.plots import MOST_POINTS, add_plots, has_plots
-from mlr_desktop.stats.inference import percentiles, standard_residuals
-from mlr_desktop.workbook.ranges import Area, cell_name
+from mlr_desktop.analysis.messages import Note, counted
+from mlr_desktop.analysis.model import INTERCEPT, Model
+from mlr_desktop.analysis.regression import RegressionResult
+from mlr_desktop.report.chart_data import MOST_POINTS
+from mlr_desktop.report.formats import SHARE, WHOLE, format_among
+from mlr_desktop.report.notes import put_notes
+from mlr_desktop.report.page import HEADER, REMARK, TITLE, Page, numeric
+from mlr_desktop.report.plots import add_plots, has_plots
+from mlr_desktop.report.report import Origin
+from mlr_desktop.report.tables import Figure, alike, p_values, put_table
+from mlr_desktop.stats.inference import coefficient_table, f_p_value, percentiles
+from mlr_desktop.stats.logistic import LogisticFit, odds_ratios
+from mlr_desktop.workbook.ranges import cell_name
 from mlr_desktop.workbook.styles import Alignment
 
-_COEFFICIENTS_ROW = 15
 _CHART_COLUMN = 9
 _SIDE_NOTES_COLUMN = 10
-_NOTE_CHARACTERS = 118
-_NOTE_COLUMNS = 9, 12
-"""How many columns a line of notes runs across: under the tables, and beside them."""
 
 
-def summary_page(result: RegressionResult, origin: tuple[int, int] = (0, 0)) -> Page:
-    """`origin` is the cell where the page will start, which row 2 needs in order to point at the notes."""
-    page = Page()
+def summary_page(result: RegressionResult, origin: Origin = (0, 0)) -> Page:
+    page, model = Page(), result.model
     page.put(0, 0, "SUMMARY OUTPUT", TITLE)
-    _statistics(page, result)
-    _anova(page, result)
-    _coefficients(page, result)
-    summary_end = page.extent().bottom
-    _row_tables(page, result, summary_end + 4)
+    across = HEADER._replace(alignment=Alignment("centerContinuous"))
+    page.put(2, 0, "Regression Statistics", across, fit=False)
+    page.put(2, 1, None, across)
+    if model.logistic:
+        _logistic_statistics(page, model, model.logistic)
+    else:
+        _statistics(page, model)
+    summary_end = _coefficients(page, model) - 1
+    _row_tables(page, model, summary_end + 4)
     page.footprint.append(page.extent())
     page.chart_corner = 0, _CHART_COLUMN
     if notes := _all_notes(result):
         # Under a long table of residuals, nobody would find them.
         beside = page.extent().bottom > summary_end
         top, left = (0, _SIDE_NOTES_COLUMN) if beside else (summary_end + 2, 0)
-        end = _notes(page, result, notes, top, left)
-        page.footprint.append(
-            Area(0 if beside else summary_end, left, end - 1, left + _NOTE_COLUMNS[beside] - 1)
-        )
+        end = put_notes(page, notes, model.data.block.sheet.name, top, left)
         page.chart_corner = (end + 1 if beside else 0), _CHART_COLUMN
         pointer = f"See {counted(len(notes), 'note')} at {cell_name(origin[0] + top, origin[1] + left)}."
-        page.put(1, 0, f"{result.rows_used} used. {pointer}", REMARK, fit=False)
-    add_plots(page, result)
+        page.put(1, 0, f"{model.data.rows_used} used. {pointer}", REMARK, fit=False)
+    add_plots(page, model)
     return page
 
 
 def _all_notes(result: RegressionResult) -> list[Note]:
-    notes = list(result.notes)
-    if result.request.normal_probability_plots:
+    notes, request = list(result.notes), result.model.request
+    if request.normal_probability_plots:
         notes.append(
             Note(
                 "As in Excel, the probability output and its plot show Y itself, sorted. "
                 "They do not test whether the residuals are normal."
             )
         )
-    if has_plots(result.request) and result.fit.n > MOST_POINTS:
+    if has_plots(request) and result.model.fit.n > MOST_POINTS:
         notes.append(
             Note(f"The charts show a sample of {MOST_POINTS:,} rows that includes the extreme ones.")
         )
     return notes
 
 
-def _notes(page: Page, result: RegressionResult, notes: list[Note], top: int, left: int) -> int:
-    page.put(top, left, "NOTES", TITLE, fit=False)
-    own_sheet, row = result.y.source.block.sheet.name, top + 1
-    for note in notes:
-        sheet = note.places[0].sheet if note.places else own_sheet
-        elsewhere = f" (On sheet {quoted(sheet)}.)" if sheet != own_sheet else ""
-        row = page.put_paragraph(row, left, f"• {note.text}{elsewhere}", _NOTE_CHARACTERS)
-    if any(note.places for note in notes):
-        row = page.put_paragraph(
-            row, left, f"Cells and rows are those of sheet {quoted(own_sheet)}.", _NOTE_CHARACTERS, REMARK
-        )
-    return row
+def _degrees(model: Model) -> list[Figure]:
+    return [(df, WHOLE) for df in (model.fit.df_regression, model.fit.df_residual, model.fit.df_total)]
 
 
-def _table(
-    page: Page, top: int, labels: Sequence[str], columns: Sequence[Sequence[tuple[float, str] | None]]
-) -> None:
-    """Labelled rows of figures, each with its number format, ending in a rule."""
-    for offset, label in enumerate(labels):
-        finish = closing if offset == len(labels) - 1 else lambda style: style
-        page.put(top + offset, 0, label, finish(PLAIN))
-        for column, figures in enumerate(columns, 1):
-            if figure := figures[offset] if offset < len(figures) else None:
-                page.put(top + offset, column, figure[0], finish(numeric(figure[1])))
-            elif finish is closing:
-                page.put(top + offset, column, None, closing(PLAIN))
+def _statistics(page: Page, model: Model) -> None:
+    fit = model.fit
 
+    def own(*values: float) -> list[float]:
+        """A Huber fit has no sums of squares."""
+        return [math.nan if model.huber else value for value in values]
 
-def _alike(*values: float) -> list[tuple[float, str]]:
-    return [(value, format_among(value, values)) for value in values]
-
-
-def _statistics(page: Page, result: RegressionResult) -> None:
-    fit, across = result.fit, HEADER._replace(alignment=Alignment("centerContinuous"))
-    page.put(2, 0, "Regression Statistics", across, fit=False)
-    page.put(2, 1, None, across)
-    shares = [(value, SHARE) for value in (math.sqrt(fit.r_squared), fit.r_squared, fit.adjusted_r_squared)]
+    shares = [
+        (value, SHARE) for value in own(math.sqrt(fit.r_squared), fit.r_squared, fit.adjusted_r_squared)
+    ]
     labels = "Multiple R", "R Square", "Adjusted R Square", "Standard Error", "Observations"
-    _table(page, 3, labels, [[*shares, *_alike(fit.residual_sd), (fit.n, WHOLE)]])
-
-
-def _anova(page: Page, result: RegressionResult) -> None:
-    fit = result.fit
+    put_table(
+        page,
+        3,
+        labels,
+        [[*shares, *alike(model.huber.scale if model.huber else fit.residual_sd), (fit.n, WHOLE)]],
+    )
     page.put(9, 0, "ANOVA", TITLE)
-    page.put_headers(10, 0, [None, "df", "SS", "MS", "F", "Significance F"])
-    squares = _alike(fit.ss_regression, fit.ss_residual, fit.ss_total, fit.ms_regression, fit.ms_residual)
-    degrees = [(float(df), WHOLE) for df in (fit.df_regression, fit.df_residual, fit.df_total)]
-    columns = [degrees, squares[:3], squares[3:], _alike(fit.f), [(result.f_p, p_value_format(result.f_p))]]
-    _table(page, 11, ("Regression", "Residual", "Total"), columns)
+    squares = alike(
+        *own(fit.ss_regression, fit.ss_residual, fit.ss_total, fit.ms_regression, fit.ms_residual)
+    )
+    columns = [_degrees(model), squares[:3], squares[3:], alike(*own(fit.f)), p_values(*own(f_p_value(fit)))]
+    put_table(
+        page,
+        10,
+        ("Regression", "Residual", "Total"),
+        columns,
+        [None, "df", "SS", "MS", "F", "Significance F"],
+    )
 
 
-def _coefficients(page: Page, result: RegressionResult) -> None:
-    fit, confidence = result.fit, result.request.confidence
+def _logistic_statistics(page: Page, model: Model, fit: LogisticFit) -> None:
+    counts, n = fit.classification, model.fit.n
+    shares = [(value, SHARE) for value in (fit.mcfadden_r_squared, fit.nagelkerke_r_squared, fit.auc)]
+    right = (counts.true_positive + counts.true_negative) / n
+    labels = "McFadden R Square", "Nagelkerke R Square", "AUC", "Classified Correctly", "Observations"
+    put_table(page, 3, labels, [[*shares, (right, "0.0%"), (n, WHOLE)]])
+
+    no, yes = model.outcomes
+    predicted = [(counts.true_negative, counts.false_negative), (counts.false_positive, counts.true_positive)]
+    columns = [[(count, WHOLE) for count in column] for column in predicted]
+    put_table(
+        page,
+        2,
+        (f"Actual {no}", f"Actual {yes}"),
+        columns,
+        ["Cut at 50%", f"Predicted {no}", f"Predicted {yes}"],
+        left=3,
+    )
+
+    page.put(9, 0, "DEVIANCE", TITLE)
+    columns_of_deviance = [
+        _degrees(model),
+        alike(fit.lr_chi2, fit.deviance, fit.null_deviance),
+        p_values(fit.lr_p),
+    ]
+    put_table(
+        page,
+        10,
+        ("Regression", "Residual", "Total"),
+        columns_of_deviance,
+        [None, "df", "Deviance", "P-value"],
+    )
+
+
+def _coefficients(page: Page, model: Model) -> int:
+    confidence, own, usual = model.request.confidence, model.table, coefficient_table(model.estimates)
     level = f"{confidence:.1f}%" if round(confidence, 1) == confidence else f"{confidence:.15g}%"
-    names = "Coefficients", "Standard Error", "t Stat", "P-value", "Lower 95%", "Upper 95%"
-    page.put_headers(_COEFFICIENTS_ROW, 0, [None, *names, f"Lower {level}", f"Upper {level}"])
+    if model.logistic:
+        odds = odds_ratios(own)
+        further = {
+            "Odds Ratio": odds.odds_ratio,
+            f"Odds Lower {level}": odds.ci_lower,
+            f"Odds Upper {level}": odds.ci_upper,
+        }
+    else:
+        further = {
+            "Lower 95%": usual.ci_lower,
+            "Upper 95%": usual.ci_upper,
+            f"Lower {level}": own.ci_lower,
+            f"Upper {level}": own.ci_upper,
+        }
+    headers = [
+        None,
+        "Coefficients",
+        "Standard Error",
+        "z Stat" if model.logistic else "t Stat",
+        "P-value",
+        *further,
+    ]
 
     # The intercept and every column keep their rows, in the model or not.
-    table = np.full((8, len(result.design.columns) + 1), np.nan)
+    table = np.full((4 + len(further), len(model.design.columns) + 1), np.nan)
     table[0] = 0
-    fitted_rows = [0] * fit.intercept + [index + 1 for index in fit.kept]
-    table[:, fitted_rows] = [
-        *(fit.coefficients, fit.standard_errors, result.t, result.p),
-        *(*result.limits(95), *result.limits(confidence)),
-    ]
+    fitted_rows = [0] * model.fit.intercept + [index + 1 for index in model.fit.kept]
+    table[:, fitted_rows] = [own.estimate, own.se, own.t, own.p, *further.values()]
     # Each row is in its own units, so its standard error sets its decimals.
-    scales = [(float(abs(b) if not se > 0 else se),) for b, se in table[:2].T]
-    columns = [
+    scales = [(float(se if se > 0 else abs(estimate)),) for estimate, se in table[:2].T]
+    columns: list[list[Figure]] = [
         [(value, format_among(value, scale)) for value, scale in zip(line, scales, strict=True)]
         for line in table.tolist()
     ]
     columns[2] = [(t, "#,##0.00" if abs(t) < 1e9 else format_among(t)) for t in table[2].tolist()]
-    columns[3] = [(p, p_value_format(p)) for p in table[3].tolist()]
-    _table(
-        page, _COEFFICIENTS_ROW + 1, [INTERCEPT, *(column.name for column in result.design.columns)], columns
+    columns[3] = p_values(*table[3].tolist())
+    return put_table(
+        page, 15, [INTERCEPT, *(column.name for column in model.design.columns)], columns, headers
     )
 
 
-def _row_tables(page: Page, result: RegressionResult, top: int) -> None:
-    request, fit, y = result.request, result.fit, result.y
-    in_units = numeric(format_among(fit.residual_sd or float(np.abs(y.values).mean())))
+def units_format(model: Model) -> str:
+    """For predictions and residuals."""
+    return (
+        SHARE
+        if model.logistic
+        else format_among(model.fit.residual_sd or float(np.abs(model.y.values).mean()))
+    )
+
+
+def _row_tables(page: Page, model: Model, top: int) -> None:
+    request, y, n, in_units = model.request, model.y, model.fit.n, numeric(units_format(model))
     with_residuals = (
         request.residuals
         or request.standardized_residuals
@@ -154,19 +198,18 @@ def _row_tables(page: Page, result: RegressionResult, top: int) -> None:
     blocks = []
     if with_residuals:
         residuals = [
-            ("Observation", np.arange(1.0, fit.n + 1), numeric("0")),
-            (f"Predicted {y.name}", fit.fitted, in_units),
-            ("Residuals", fit.residuals, in_units),
+            ("Observation", np.arange(1.0, n + 1), numeric("0")),
+            (f"Predicted {y.name}", model.fitted, in_units),
+            ("Residuals", model.residuals, in_units),
         ]
         if request.standardized_residuals:
-            residuals.append(("Standard Residuals", standard_residuals(fit), numeric("0.000")))
+            residuals.append(("Standard Residuals", model.standard_residuals, numeric("0.000")))
         blocks.append(("RESIDUAL OUTPUT", residuals))
     if request.normal_probability_plots:
-        decimals = "0" * max(2, len(str(fit.n)) - 1)
-        shares = ("Percentile", percentiles(fit.n), numeric(f"0.{decimals}"))
+        shares = ("Percentile", percentiles(n), numeric("0." + "0" * max(2, len(str(n)) - 1)))
         blocks.append(("PROBABILITY OUTPUT", [shares, (y.name, np.sort(y.values), in_units)]))
     if with_residuals:
-        blocks.append(("SOURCE ROWS", [("Sheet Row", result.data.rows + 1.0, numeric("0"))]))
+        blocks.append(("SOURCE ROWS", [("Sheet Row", model.data.rows.astype(float) + 1, numeric("0"))]))
 
     left = 0
     for title, columns in blocks:

@@ -1,7 +1,7 @@
 """A page's tables as plain text, for a terminal."""
 
-from mlr_desktop.analysis.messages import Note
-from mlr_desktop.report.page import NOT_AVAILABLE, Page
+from mlr_desktop.report.page import NOT_AVAILABLE, REMARK, Page
+from mlr_desktop.report.report import Report
 from mlr_desktop.workbook.cells import Value
 from mlr_desktop.workbook.display import plain_text
 from mlr_desktop.workbook.number_formats import format_value
@@ -14,22 +14,26 @@ def _shown(value: Value, style: Style) -> str:
     return "".join(character for character in plain_text(value) if character.isprintable())
 
 
-def page_text(page: Page, notes: list[Note]) -> str:
-    """The first area of the page, without row 2's pointer, and then the notes."""
+def report_text(report: Report) -> str:
+    tables = [_tables(report.first_page((0, 0))), *map(_tables, report.further_pages.values())]
+    notes = "\n".join(["NOTES", *(f"- {note.text}" for note in report.notes)])
+    return "\n\n".join([*tables, *[notes] * bool(report.notes)])
+
+
+def _tables(page: Page) -> str:
+    """The first area of the page's footprint, which leaves out its notes."""
     area = page.footprint[0]
-    grid = [[""] * area.width for _ in range(area.height)]
+    grid = [[""] * area.width for _ in range(area.bottom + 1)]
     for column, runs in page.runs.items():
         for run in runs:
             for row, number in enumerate(run.values.tolist(), run.top):
-                grid[row][column] = _shown(number, run.style)
+                grid[row][column] = _shown(run.labels[int(number)] if run.labels else number, run.style)
     for (row, column), (value, style) in page.cells.items():
-        if area.holds(row, column) and row != 1:
+        if area.holds(row, column) and style != REMARK:
             grid[row][column] = _shown(value, style)
     widths = [max(map(len, texts)) for texts in zip(*grid, strict=True)]
     lines = [
         "  ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
-        for label, *figures in grid
+        for label, *figures in grid[area.top :]
     ]
-    if notes:
-        lines += ["", "NOTES", *(f"- {note.text}" for note in notes)]
     return "\n".join(lines)

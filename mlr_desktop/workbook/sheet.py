@@ -4,15 +4,44 @@ import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from mlr_desktop.workbook.axes import DEFAULT_COLUMN_WIDTH, DEFAULT_ROW_HEIGHT, Axis
-from mlr_desktop.workbook.cells import EMPTY_COLUMN, Column, span
+from mlr_desktop.workbook.cells import EMPTY_COLUMN, Column, Indexes, span
 from mlr_desktop.workbook.drawings import Drawing
 from mlr_desktop.workbook.ranges import Area
 
+Printing = Literal["one page wide", "one page"]
+
 _keys = itertools.count()
+
+
+Operator = Literal["=", "<>", ">", ">=", "<", "<=", "contains", "not-contains", "begins", "ends"]
+
+
+@dataclass(frozen=True)
+class ValueList:
+    """Shows the rows whose displayed text is listed. An empty text stands for blanks."""
+
+    values: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Shows the rows that meet one or two rules, whose texts may hold Excel's wildcards."""
+
+    rules: tuple[tuple[Operator, str], ...]
+    require_all: bool = True
+
+
+@dataclass(frozen=True)
+class KeptCriterion:
+    """One that only Excel can evaluate, such as a colour or the top 10."""
+
+
+Criterion = ValueList | Condition | KeptCriterion
 
 
 @dataclass(frozen=True)
@@ -20,6 +49,12 @@ class Filter:
     area: Area
     active: bool
     """Whether any column has a condition, so that hidden rows inside are the filter's doing."""
+    criteria: Mapping[int, Criterion] = field(default_factory=dict, hash=False)
+    """By the sheet's column."""
+    held_rows: Indexes | None = field(default=None, compare=False)
+    """The rows that Excel hid under a kept criterion, once other criteria have hidden more."""
+    advanced: bool = False
+    """Whether Data > Advanced made it, so that the file has no AutoFilter for it."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +67,32 @@ class ExcelTable:
     header_rows: int = 1
     totals_rows: int = 0
     filter: Filter | None = None
+    calculated: frozenset[str] = frozenset()
+    """The names of the columns whose formula fills new rows."""
+    bound: bool = False
+    """Whether a query, an XML map or a slicer relies on its columns."""
+
+
+class Attachment(NamedTuple):
+    """Things of one kind that the file ties to cells, where they were when it was opened."""
+
+    label: str
+    sheet: str
+    areas: tuple[Area, ...]
+    sorts: bool
+    """Whether they travel with their rows in a sort."""
+
+
+class Ties(NamedTuple):
+    """What the file holds on a sheet that limits structural edits. Texts name it for the user."""
+
+    immovable: str = ""
+    undeletable: str = ""
+    attachments: tuple[Attachment, ...] = ()
+    pivot_pages: tuple[Area, ...] = ()
+    """The report filters above PivotTables."""
+    pivot_sources: tuple[str, ...] = ()
+    """What the sheet's PivotTables read, as formulas."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +115,14 @@ class Sheet:
     has_cells: bool = True
     """False for a sheet that is one big chart or a dialog."""
     gridlines: bool = True
-    prints_one_page_wide: bool = False
+    printing: Printing | None = None
+    choice_lists: tuple[tuple[Area, Area], ...] = ()
+    """For a new sheet: cells with a drop-down, and the cells that hold its choices."""
     tab_color: str | None = None
     cursor: tuple[int, int] = (0, 0)
     """The active cell when the file was saved."""
     key: int = field(default_factory=lambda: next(_keys))
+    ties: Ties = field(default_factory=Ties)
 
     def column(self, index: int) -> Column:
         return self.columns.get(index, EMPTY_COLUMN)

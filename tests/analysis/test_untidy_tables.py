@@ -39,8 +39,8 @@ def fit(rows_or_book, y="Sales", x=("Ads", "Price"), **options):
 
 
 def assert_fits(result, rows=ROWS):
-    assert result.fit.n == len(rows)
-    assert result.fit.coefficients == pytest.approx(least_squares(rows), rel=1e-9)
+    assert result.model.fit.n == len(rows)
+    assert result.model.fit.coefficients == pytest.approx(least_squares(rows), rel=1e-9)
 
 
 def said(result):
@@ -134,7 +134,7 @@ LAYOUTS = {
 def test_layouts(layout, y, x):
     result = fit(LAYOUTS[layout], y, x)
     assert_fits(result)
-    assert result.coefficient_names == ["Intercept", "Ads", "Price"]
+    assert result.model.coefficient_names == ["Intercept", "Ads", "Price"]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -190,13 +190,13 @@ def test_duplicate_and_missing_headers():
     rows = [["Store", "Sales", "Ads", " ads "], *ROWS]
     with pytest.raises(Problem, match="C1 and D1"):
         fit(rows, x=("Ads",))
-    assert fit(rows, x=("C:D",)).coefficient_names[1:] == ["Ads (C)", "ads (D)"]
-    assert fit([["Store", "Sales", None, "Price"], *ROWS], x=("C:D",)).coefficient_names[1:] == [
+    assert fit(rows, x=("C:D",)).model.coefficient_names[1:] == ["Ads (C)", "ads (D)"]
+    assert fit([["Store", "Sales", None, "Price"], *ROWS], x=("C:D",)).model.coefficient_names[1:] == [
         "Column C",
         "Price",
     ]
-    assert fit(ROWS, "B:B", ("C:D",)).coefficient_names[1:] == ["X Variable 1", "X Variable 2"]
-    assert fit([["Store", 2024.0, 2023.0, 2022.0], *ROWS], "2024", ("C:D",)).coefficient_names[1:] == [
+    assert fit(ROWS, "B:B", ("C:D",)).model.coefficient_names[1:] == ["X Variable 1", "X Variable 2"]
+    assert fit([["Store", 2024.0, 2023.0, 2022.0], *ROWS], "2024", ("C:D",)).model.coefficient_names[1:] == [
         "2023",
         "2022",
     ]
@@ -216,7 +216,7 @@ def test_a_missing_value_is_left_out_and_named(mark, position):
     result = fit(with_cells(2, {position: mark}))
     assert_fits(result, ROWS[:position] + ROWS[position + 1 :])
     assert f"C{position + 2}" in said(result)
-    assert result.data.dropped_rows.tolist() == [position + 1]
+    assert result.model.data.dropped_rows.tolist() == [position + 1]
 
 
 def answered(rows, option, match):
@@ -252,8 +252,8 @@ def test_a_number_that_can_be_read_two_ways_is_asked_about():
 def test_na_and_none_are_categories_and_case_is_ignored():
     levels = ["NA", "eu ", "None", "EU.", "na", "None"]
     result = fit(with_cells(0, {at: levels[at % 6] for at in range(20)}), x=("Store",))
-    assert result.coefficient_names == ["Intercept", "Store[NA]", "Store[None]"]
-    assert result.fit.coefficients[0] == pytest.approx(
+    assert result.model.coefficient_names == ["Intercept", "Store[NA]", "Store[None]"]
+    assert result.model.fit.coefficients[0] == pytest.approx(
         np.mean([row[1] for at, row in enumerate(ROWS) if at % 6 in (1, 3)])
     )
 
@@ -263,7 +263,7 @@ def test_a_category_merged_over_rows_counts_for_each(tmp_path):
         sheet.merge_cells("A2:A11")
         sheet.merge_cells("A12:A21")
 
-    assert fit(opened(tmp_path, [HEADER, *ROWS], change), x=("Store",)).fit.n == 20
+    assert fit(opened(tmp_path, [HEADER, *ROWS], change), x=("Store",)).model.fit.n == 20
 
 
 def test_booleans_count_as_one_and_zero():
@@ -308,7 +308,7 @@ def test_unusable_columns_are_named(rows, x, message):
 def test_a_constant_is_left_out_and_the_fit_goes_on():
     result = fit(with_cells(0, dict.fromkeys(range(20), "East")), x=("Store", "Ads", "Price"))
     assert_fits(result)
-    assert result.aliased == ["Store"]
+    assert result.model.aliased == ["Store"]
 
 
 SPELLINGS = [
@@ -385,4 +385,4 @@ def test_any_jumble_gives_a_result_or_a_message(seed):
         except Problem as problem:
             assert problem.message
         else:
-            assert np.isfinite(result.fit.coefficients).all()
+            assert np.isfinite(result.model.fit.coefficients).all()

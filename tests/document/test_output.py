@@ -12,6 +12,7 @@ from mlr_desktop.analysis.regression import run_regression
 from mlr_desktop.analysis.request import RegressionRequest
 from mlr_desktop.document.document import Document
 from mlr_desktop.document.output import NewSheet, OutputRange, plan_output
+from mlr_desktop.report.regression import regression_report
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Column, Kind
 from mlr_desktop.workbook.problems import Problem
@@ -30,7 +31,7 @@ REQUEST = RegressionRequest("Y", ("X",))
 
 
 def planned(book, destination, request=REQUEST):
-    return plan_output(book, run_regression(book, request), destination)
+    return plan_output(book, regression_report(run_regression(book, request)), destination)
 
 
 def add_table(sheet):

@@ -69,7 +69,7 @@ def test_a_killed_process_leaves_the_original(path):
         "import os, sys; os.fsync = lambda file: "
         "os._exit(9); from mlr_desktop import cli; cli.main(sys.argv[1:])"
     )
-    command = [sys.executable, "-c", script, path, "--y", "Sales", "--x", "Ads", "--output", path]
+    command = [sys.executable, "-c", script, "regress", path, "--y", "Sales", "--x", "Ads", "--output", path]
     assert subprocess.run(command).returncode == 9
     assert path.read_bytes() == ORIGINAL.read_bytes()
     (draft,) = path.parent.glob("*.saving")

@@ -13,7 +13,7 @@ CASES = json.loads((SHARED / "toolpak" / "cases.json").read_text()) if SHARED.is
 
 
 def regress(path, folder, *options):
-    assert cli.main([str(path), *options, "--output", str(folder / "out.xlsx")]) == 0
+    assert cli.main(["regress", str(path), *options, "--output", str(folder / "out.xlsx")]) == 0
     return openpyxl.load_workbook(folder / "out.xlsx")["Regression 1"]
 
 

@@ -83,11 +83,20 @@ class SheetWriter:
             pane = "bottomRight" if rows and columns else "bottomLeft" if rows else "topRight"
             splits = {"xSplit": str(columns), "ySplit": str(rows), "topLeftCell": cell_name(rows, columns)}
             add_child(view, "pane", **splits, activePane=pane, state="frozen")
-        if sheet.prints_one_page_wide:
+        if sheet.printing:
             add_child(add_child(root, "sheetPr", SHEET_ORDER), "pageSetUpPr", fitToPage="1")
             height = str(sheet.row_axis.default_size)
             add_child(root, "sheetFormatPr", SHEET_ORDER, defaultRowHeight=height, customHeight="1")
-            add_child(root, "pageSetup", SHEET_ORDER, orientation="landscape", fitToHeight="0")
+            wide = (
+                {"orientation": "landscape", "fitToHeight": "0"} if sheet.printing == "one page wide" else {}
+            )
+            add_child(root, "pageSetup", SHEET_ORDER, **wide)
+        for cells, choices in sheet.choice_lists:
+            rules = ensure_child(root, "dataValidations", SHEET_ORDER)
+            rule = add_child(
+                rules, "dataValidation", type="list", showErrorMessage="1", sqref=cells.corners()
+            )
+            add_child(rule, "formula1").text = choices.text(absolute=True)
         return root
 
     def _write_columns(self, root: Element, axis: Axis) -> None:

@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
 )
 
 from mlr_desktop.analysis.messages import Choice, Note
-from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.analysis.request import DataOptions
 from mlr_desktop.analysis.suggestion import Suggestion, suggest
 from mlr_desktop.document.document import Document
 from mlr_desktop.document.output import Plan, plan_output
+from mlr_desktop.report.report import Report
 from mlr_desktop.ui.dialogs.input_ranges import InputRanges
 from mlr_desktop.ui.dialogs.outcome_panel import OutcomePanel
 from mlr_desktop.ui.dialogs.output_options import OutputOptions
@@ -38,7 +38,7 @@ from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, stage
 from mlr_desktop.workbook.ranges import Reference
 
-Analysis = Callable[[Workbook, Progress], RegressionResult]
+Analysis = Callable[[Workbook, Progress], Report]
 _TYPING_PAUSE_MS = 200
 
 
@@ -270,13 +270,13 @@ class AnalysisDialog(QDialog):
             )
 
     def _show_plan(self, plan: Plan) -> None:
-        self._plan, data = plan, plan.result.data
+        self._plan, data = plan, plan.report.data
         warnings = (
             [Note(plan.overwrites.message, (plan.overwrites.place,))]
             if plan.overwrites and plan.overwrites.place
             else []
         )
-        self.outcome.show_outcome(f"{plan.result.rows_used} will be used", [*warnings, *plan.result.notes])
+        self.outcome.show_outcome(f"{data.rows_used} will be used", [*warnings, *plan.report.notes])
         self.include_filtered.setVisible(data.has_filtered_rows)
         if self.options.labels is None:
             self.labels.setChecked(data.variables[0].source.block.header is not None)

@@ -1,10 +1,13 @@
 """The Regression dialog, laid out as in Excel's Analysis ToolPak."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QGroupBox, QLabel, QVBoxLayout, QWidget
 
 from mlr_desktop.analysis.regression import run_regression
 from mlr_desktop.analysis.request import DataOptions, RegressionRequest
 from mlr_desktop.analysis.suggestion import Suggestion
+from mlr_desktop.report.regression import regression_report
 from mlr_desktop.ui.dialogs.analysis_dialog import Analysis, AnalysisDialog
 from mlr_desktop.ui.dialogs.range_box import RangeBox
 from mlr_desktop.ui.session import Session
@@ -77,18 +80,19 @@ class RegressionDialog(AnalysisDialog):
         return controls
 
     def request(self, options: DataOptions) -> RegressionRequest:
+        ticks: dict[str, Any] = {name: box.isChecked() for name, box in self.extras.items()}
         return RegressionRequest(
             self.y_box.text,
             (self.x_box.text,),
             options,
             self.constant_is_zero.isChecked(),
             self.confidence.value() if self.own_confidence.isChecked() else _USUAL_CONFIDENCE,
-            **{name: box.isChecked() for name, box in self.extras.items()},
+            **ticks,
         )
 
     def analysis(self, options: DataOptions) -> Analysis:
         request = self.request(options)
-        return lambda book, progress: run_regression(book, request, progress)
+        return lambda book, progress: regression_report(run_regression(book, request, progress), progress)
 
     def choose_suggested(self, table: Suggestion) -> None:
         self.inputs.choose([[table.y] if table.y else [], table.x])

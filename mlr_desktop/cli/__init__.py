@@ -1,0 +1,41 @@
+"""The analyses without a window. Never imports Qt."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+
+from mlr_desktop.analysis.messages import Question
+from mlr_desktop.cli import regress
+from mlr_desktop.workbook.problems import Problem
+
+COMMANDS: dict[str, Callable[[Sequence[str]], str]] = {"regress": regress.run}
+"""Each takes the arguments after its name, and returns what to print."""
+
+
+def _explain(error: BaseException) -> str:
+    if isinstance(error, Question):
+        return "\n".join(
+            [error.message, *(f"  {shlex.join(choice.option)}   {choice.label}" for choice in error.choices)]
+        )
+    if isinstance(error, Problem):
+        return error.message
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this job. Use fewer rows or columns."
+    if isinstance(error, KeyboardInterrupt):
+        return "Stopped."
+    return f"Something unexpected went wrong, and no file was changed ({error!r})."
+
+
+def main(argv: Sequence[str]) -> int:
+    try:
+        text = COMMANDS[argv[0]](argv[1:])
+    except (Exception, KeyboardInterrupt) as error:
+        print(f"mlr-desktop: {_explain(error)}", file=sys.stderr)
+        return 1
+    try:
+        sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

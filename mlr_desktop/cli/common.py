@@ -1,0 +1,169 @@
+"""The options and steps that all commands share: reading the data, and delivering the results."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import orjson
+
+from mlr_desktop.analysis.conditions import parse_condition
+from mlr_desktop.analysis.dataset import Dataset
+from mlr_desktop.analysis.entries import folded
+from mlr_desktop.analysis.request import Answer, DataOptions
+from mlr_desktop.document.document import Document
+from mlr_desktop.document.output import Destination, NewSheet, NewWorkbook, OutputRange, plan_output
+from mlr_desktop.report.report import Report
+from mlr_desktop.report.text import report_text
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.spellings import Conventions
+
+
+class CommandParser(argparse.ArgumentParser):
+    """Has the file and data options from the start, and gains the output options last."""
+
+    def __init__(self, command: str, description: str, example: str) -> None:
+        super().__init__(
+            f"mlr-desktop {command}",
+            "%(prog)s FILE [options]",
+            description,
+            f"example: {example}",
+            allow_abbrev=False,
+        )
+        self.add_argument(
+            "file", type=Path, metavar="FILE", help="xlsx, xlsm, csv, tsv, txt, xls, xlsb or ods"
+        )
+        self.columns = self.add_argument_group("columns")
+        add = self.add_argument_group("reading the data").add_argument
+        add(
+            "--sheet",
+            metavar="NAME",
+            help="where references point (default: the first visible sheet with data)",
+        )
+        add(
+            "--labels",
+            action=argparse.BooleanOptionalAction,
+            help="whether ranges start with names (default: worked out)",
+        )
+        add("--include-filtered", action="store_true", help="use rows that a filter hides")
+        add("--where", **repeats("CONDITION", 'use only rows such as "Region = North" or "Price > 5"'))
+        add("--skip-row", type=int, **repeats("ROW", "leave out this row of the sheet"))
+        add("--date-order", choices=("dmy", "mdy", "ymd"), help="for text dates that can be read two ways")
+        add("--decimal", choices=("point", "comma"), help="for text numbers that can be read two ways")
+        add("--categorical", **repeats("NAME", "treat a column of numbers as categories"))
+        add(
+            "--treat",
+            nargs=3,
+            **repeats(("COLUMN", "ENTRY", "MEANING"), "answer a question, as its message shows"),
+        )
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See --help.\n")
+
+    def read(self, argv: Sequence[str]) -> argparse.Namespace:
+        group = self.add_argument_group("output")
+        add, place = group.add_argument, group.add_mutually_exclusive_group().add_argument
+        add("--output", type=Path, metavar="PATH", help="a new or existing workbook that gets the results")
+        place(
+            "--output-sheet",
+            default="",
+            metavar="NAME",
+            help="the new sheet's name (default: the next free one)",
+        )
+        place("--output-range", metavar="CELL", help="start at this cell instead of on a new sheet")
+        add("--overwrite", action="store_true", help="let --output-range overwrite filled cells")
+        add("--results-only", action="store_true", help="leave the input's sheets out of a new workbook")
+        add("--json", action="store_true", help="print JSON in place of the readable summary")
+        arguments = self.parse_args(argv)
+        if not arguments.output and (arguments.output_range or arguments.results_only):
+            self.error("--output-range and --results-only need --output")
+        if arguments.output_range and arguments.results_only:
+            self.error("--output-range cannot be used with --results-only")
+        return arguments
+
+
+def repeats(metavar: str | tuple[str, ...], purpose: str) -> dict[str, Any]:
+    return {"action": "append", "default": [], "metavar": metavar, "help": f"{purpose}; repeats"}
+
+
+def percentage(text: str) -> float:
+    return float(text.removesuffix("%"))
+
+
+def data_options(arguments: argparse.Namespace) -> DataOptions:
+    return DataOptions(
+        arguments.sheet,
+        arguments.labels,
+        arguments.include_filtered,
+        Conventions(arguments.date_order, arguments.decimal),
+        tuple(arguments.categorical),
+        tuple(Answer(*answer) for answer in arguments.treat),
+        tuple(map(parse_condition, arguments.where)),
+        tuple(arguments.skip_row),
+    )
+
+
+def check_names(data: Dataset, options: DataOptions, others: Sequence[str] = ()) -> None:
+    """A misspelt name in an option would otherwise be ignored."""
+    known = {
+        folded(name) for name in (*(v.name for v in data.variables), *(c.column for c in options.conditions))
+    }
+    for name in (*options.categorical, *(answer.column for answer in options.answers), *others):
+        if folded(name) not in known:
+            raise Problem(f'An option names the column "{name}", which is not in the model.')
+
+
+def deliver(
+    arguments: argparse.Namespace,
+    document: Document,
+    report: Callable[[], Report],
+    record: Callable[[], dict[str, Any]],
+) -> str:
+    """Save the results if asked to, and return what to print."""
+    remarks = [
+        f'Only the values of "{document.name}" were read, not its formulas or formatting.'
+    ] * document.values_only
+    laid_out = report() if arguments.output or not arguments.json else None
+    if laid_out and not arguments.json:
+        text = "\n\n".join([report_text(laid_out), *remarks])
+    else:
+        values = record()
+        values["notes"] += remarks
+        text = orjson.dumps(
+            values, option=orjson.OPT_SERIALIZE_NUMPY, default=lambda array: array.tolist()
+        ).decode()
+    if laid_out and arguments.output:
+        saved = _write(document, laid_out, arguments)
+        text += "" if arguments.json else f"\n\n{saved}"
+    return text
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError as error:
+        raise Problem(f'"{path}" cannot be used: {error.strerror}.') from None
+
+
+def _write(document: Document, report: Report, arguments: argparse.Namespace) -> str:
+    path: Path = arguments.output
+    destination: Destination = NewSheet(arguments.output_sheet)
+    if _exists(path):
+        if not (document.path and path.samefile(document.path)):
+            document = Document.open(path)
+        if not document.saves_in_place:
+            raise Problem(
+                f'"{path.name}" is not an xlsx workbook, so it cannot take the results. '
+                "Give a new name ending in .xlsx."
+            )
+    elif arguments.results_only:
+        destination = NewWorkbook(arguments.output_sheet)
+    if arguments.output_range:
+        destination = OutputRange(arguments.output_range, report.data.block.sheet.name)
+    plan = plan_output(document.workbook, report, destination)
+    if plan.overwrites and not arguments.overwrite:
+        raise Problem(f"{plan.overwrites.message} Add --overwrite to allow that.")
+    document = Document(plan.edit.before) if plan.in_new_workbook else document
+    document.commit(plan.edit)
+    document.save(path)
+    return f"Saved in {path}, at {plan.edit.place and plan.edit.place.text()}. {plan.edit.remark}".strip()

@@ -1,0 +1,34 @@
+"""All the pages that a regression request asks for."""
+
+from functools import partial
+
+from mlr_desktop.analysis.model import Model
+from mlr_desktop.analysis.regression import RegressionResult
+from mlr_desktop.report.forecasts import forecasts_page
+from mlr_desktop.report.groups import groups_page
+from mlr_desktop.report.page import Page
+from mlr_desktop.report.report import Report, SideColumn
+from mlr_desktop.report.summary import summary_page, units_format
+from mlr_desktop.workbook.progress import Progress, unwatched
+
+
+def regression_report(result: RegressionResult, progress: Progress = unwatched) -> Report:
+    model = result.model
+    pages: dict[str, Page] = {}
+    if result.forecasts:
+        pages["Forecasts"] = forecasts_page(model, result.forecasts)
+    if result.groups:
+        pages["Groups"] = groups_page(result)
+    progress(1)
+    beside = _side_columns(model) if model.request.beside_data else []
+    return Report(
+        "Regression", model.data, result.notes, partial(summary_page, result), pages, beside, result
+    )
+
+
+def _side_columns(model: Model) -> list[SideColumn]:
+    rows, code = model.data.rows, units_format(model)
+    return [
+        SideColumn(f"Predicted {model.y.name}", rows, model.fitted, code),
+        SideColumn("Residuals", rows, model.residuals, code),
+    ]
