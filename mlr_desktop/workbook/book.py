@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.sheet import Sheet
 from mlr_desktop.workbook.styles import Style
 
+if TYPE_CHECKING:
+    from mlr_desktop.workbook.structure.steps import Step
+
 MAX_SHEET_NAME = 31
 
 
@@ -21,6 +24,7 @@ class DefinedName(NamedTuple):
     formula: str
     sheet_key: int | None = None
     """The sheet that the name belongs to, or None for the whole workbook."""
+    hidden: bool = False
 
 
 class Cell(NamedTuple):
@@ -45,6 +49,8 @@ class Workbook:
     structure_protected: bool = False
     active: int = 0
     """The sheet that is shown when the file opens."""
+    steps: tuple["Step", ...] = ()
+    """The structural edits since opening, which saving replays over whatever only the file holds."""
 
     def find_sheet(self, name: str) -> Sheet | None:
         return next((sheet for sheet in self.sheets if sheet.name.casefold() == name.casefold()), None)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from mlr_desktop.workbook.ranges import Reference
 
 ChartKind = Literal["scatter", "line", "area", "column", "bar", "pie"]
+Follows = Literal["size", "position", "nothing"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Chart:
     y_axis: ChartAxis = ChartAxis()
     legend: Literal["right", "bottom"] | None = None
     stacking: Literal["stacked", "percent"] | None = None
+    first_bar_on_top: bool = True
 
 
 @dataclass(frozen=True)
@@ -79,3 +81,7 @@ class Drawing:
     """For a drawing of fixed size, this is the starting cell with larger offsets."""
     in_file: bool = False
     """Whether it came with the workbook, and so needs no writing."""
+    follows: Follows = "position"
+    """How much of it changes when rows and columns are inserted or deleted."""
+    anchor: int | None = None
+    """Which of the file's drawings on this sheet it is."""

@@ -1,7 +1,7 @@
 """Finds the references in a formula's text, and moves them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,9 +21,9 @@ _BRACKETS = r"\[(?:[^][']|'.|\[(?:[^][']|'.)*+\])*+\]"
 _TOKEN = re.compile(
     rf"""
       (?P<string>"(?:[^"]|"")*+")
-    | (?P<error>\#(?:N/A|[A-Z_/0]+[!?]))
     | (?:(?P<sheet>'(?:[^']|'')++'|(?:\[\d+\])?[\w.]++(?::[\w.]++(?=!))?|\[\d+\])!)?
       (?: (?P<area>{_COLUMN}{_ROW}(?::{_COLUMN}{_ROW})?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?![\w.(\[!])
+        | (?P<error>\#(?:N/A|[A-Z_/0]+[!?]))
         | (?P<function>{_WORD})(?=\()
         | (?P<table>{_WORD})?(?P<brackets>{_BRACKETS})
         | (?P<name>{_WORD}) )
@@ -117,4 +117,27 @@ def text_at(formula: Formula, row: int, column: int) -> str:
         token.prefix
         + (address([end.moved(rows, columns) for end in token.ends]) if token.ends else token.text)
         for token in tokens(formula.text)
+    )
+
+
+def texts_down(formula: Formula, column: int) -> Callable[[int], str]:
+    """`text_at` for any row of one column, at a fraction of the cost for each."""
+    pattern, offsets = "", []
+    for token in tokens(formula.text):
+        ends = [end.moved(0, column - formula.column) for end in token.ends]
+        if not all(end.fits_grid for end in ends):
+            return lambda row: text_at(formula, row, column)
+        parts = []
+        for end in ends:
+            if end.row is None or end.row_fixed:
+                parts.append(end.text())
+            else:
+                parts.append(end._replace(row=None).text() + "%d")
+                offsets.append(end.row - formula.row + 1)
+        pattern += token.prefix.replace("%", "%%") + (":".join(parts) or token.text.replace("%", "%%"))
+    on_grid = range(1 - min(offsets, default=1), MAX_ROWS + 1 - max(offsets, default=1))
+    return lambda row: (
+        pattern % tuple([row + offset for offset in offsets])
+        if row in on_grid
+        else text_at(formula, row, column)
     )

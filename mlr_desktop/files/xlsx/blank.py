@@ -41,5 +41,10 @@ def blank_source(book: Workbook) -> Source:
                 zipfile.ZipInfo(name), '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n' + xml
             )
     return Source(
-        Package(buffer.getvalue()), _WORKBOOK_PART, replace(book, sheets=()), {}, Retained(), style_count=1
+        Package(buffer.getvalue()),
+        _WORKBOOK_PART,
+        replace(book, sheets=(), names=()),
+        {},
+        Retained(),
+        style_count=1,
     )

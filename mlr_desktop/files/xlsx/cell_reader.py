@@ -113,8 +113,13 @@ class CellReader:
         for cell_type in np.flatnonzero(np.bincount(types[~numeric])).tolist():
             chosen = ~numeric & (types == cell_type)
             _, elements, which = self._elements(chunk, tags[chosen])
-            stored = [self._book.store(self._written_value(cell_type, v.text or "")) for v in elements]
+            stored = [self._stored(cell_type, v.text or "") for v in elements]
             cells.kinds[owners[chosen]], cells.values[owners[chosen]] = np.array(stored)[which].T
+
+    def _stored(self, cell_type: int, text: str) -> tuple[Kind, float]:
+        if cell_type == _SHARED and text.strip():
+            return Kind.TEXT, range(self._retained.shared_strings)[int(text)]
+        return self._book.store(self._written_value(cell_type, text))
 
     def _written_value(self, cell_type: int, text: str) -> Value:
         if cell_type in (_STRING, _INLINE):
@@ -125,8 +130,6 @@ class CellReader:
             return CellError(text)
         if cell_type == _BOOLEAN:
             return text.lower() in ("1", "true")
-        if cell_type == _SHARED:
-            return self._book.texts[range(self._retained.shared_strings)[int(text)]]
         try:
             if cell_type == _DATE:
                 moment = time.fromisoformat(text) if ":" in text[:4] else datetime.fromisoformat(text)

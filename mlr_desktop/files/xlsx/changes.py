@@ -39,12 +39,15 @@ def find_changes(book: Workbook, before: Sheet, after: Sheet) -> Changes:
             continue
         cells[index] = changed
         previous = old.at(changed.rows).formulas
-        for position in np.flatnonzero(previous != NO_FORMULA).tolist():
-            number, row = int(previous[position]), int(changed.rows[position])
-            formula, now = book.formulas[number], changed.formulas[position]
-            lost_formulas |= bool(now == NO_FORMULA)
-            if is_shared(formula) and (formula.row, formula.column) == (row, index):
-                masters.add((number, row, index)) if now == number else broken.append(number)
+        had_formula = np.flatnonzero(previous != NO_FORMULA)
+        lost_formulas |= bool((changed.formulas[had_formula] == NO_FORMULA).any())
+        # A shared formula's master is the first cell that has it.
+        for position in had_formula[np.unique(previous[had_formula], return_index=True)[1]].tolist():
+            number = int(previous[position])
+            formula = book.formulas[number]
+            if is_shared(formula) and (formula.row, formula.column) == (changed.rows[position], index):
+                intact = changed.formulas[position] == number
+                masters.add((number, formula.row, index)) if intact else broken.append(number)
 
     # Cells that shared an overwritten formula now need it spelled out.
     for index, column in after.columns.items() if broken else ():

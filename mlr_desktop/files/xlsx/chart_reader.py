@@ -53,6 +53,7 @@ def read_chart(root: Element, colors: Colors) -> Chart | Placeholder:
         _axis(y_axis),
         None if legend is None else "bottom" if _setting(legend, "legendPos") in ("b", "t") else "right",
         _STACKING.get(_setting(plots[0], "grouping")),
+        _setting(plots[0], "barDir") != "bar" or _setting(x_axis, "scaling/orientation") == "maxMin",
     )
 
 

@@ -15,7 +15,7 @@ from mlr_desktop.files.xlsx.markup import (
     text_of,
 )
 from mlr_desktop.files.xlsx.package import Package, Relationship
-from mlr_desktop.workbook.drawings import Chart, Corner, Drawing, Picture, Placeholder
+from mlr_desktop.workbook.drawings import Chart, Corner, Drawing, Follows, Picture, Placeholder
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS
 
 _LABELS_BY_GRAPHIC = {"diagram": "SmartArt", "slicer": "Slicer", "timeslicer": "Timeline", "chartex": "Chart"}
@@ -34,12 +34,28 @@ def read_drawings(package: Package, sheet_part: str, colors: Colors) -> tuple[Dr
     drawings = []
     for part in package.related(sheet_part, "drawing")[:1]:
         links = {key: link for key, link in package.relationships(part).items() if link.part in package}
-        for anchor in anchors_of(package.xml(part)):
+        for index, anchor in enumerate(anchors_of(package.xml(part))):
             if not flag(find(anchor, ".//cNvPr"), "hidden") or find(anchor, ".//compatExt") is not None:
+                content = _content(anchor, links, package, colors)
                 drawings.append(
-                    Drawing(_content(anchor, links, package, colors), *_corners(anchor), in_file=True)
+                    Drawing(
+                        content, *read_corners(anchor), in_file=True, follows=follows(anchor), anchor=index
+                    )
                 )
     return tuple(drawings)
+
+
+def follows(anchor: Element) -> Follows:
+    if local_name(anchor) == "anchor":  # That of a control or an embedded object.
+        return (
+            "size"
+            if flag(anchor, "sizeWithCells")
+            else "position"
+            if flag(anchor, "moveWithCells")
+            else "nothing"
+        )
+    kind = attribute(anchor, "editAs") or local_name(anchor).removesuffix("Anchor")
+    return "size" if kind == "twoCell" else "position" if kind == "oneCell" else "nothing"
 
 
 def _pixels(text: str) -> float:
@@ -52,7 +68,7 @@ def _corner(marker: Element) -> Corner:
     return Corner(min(row, MAX_ROWS - 1), min(column, MAX_COLUMNS - 1), *offsets)
 
 
-def _corners(anchor: Element) -> tuple[Corner, Corner]:
+def read_corners(anchor: Element) -> tuple[Corner, Corner]:
     first, last, position, extent = (find(anchor, tag) for tag in ("from", "to", "pos", "ext"))
     start = Corner(0, 0, _pixels(attribute(position, "x")), _pixels(attribute(position, "y")))
     start = start if first is None else _corner(first)

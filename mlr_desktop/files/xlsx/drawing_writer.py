@@ -1,5 +1,6 @@
-"""Places new charts on a sheet, beside whatever its drawing part already holds."""
+"""Adds new charts to a sheet's drawing part, and takes removed drawings out of it."""
 
+from mlr_desktop.files.xlsx.drawing_reader import anchors_of
 from mlr_desktop.files.xlsx.markup import (
     CHART,
     DRAWING,
@@ -38,6 +39,18 @@ def add_drawings(edit: PackageEdit, sheet_part: str, book: Workbook, sheet: Shee
         edit.put(chart_part, [edit.in_own_namespaces(chart_xml(chart, book))])
         root.append(parse(edit.in_own_namespaces(_anchor(drawing, chart, shape_id, link_id))))
     return new_link
+
+
+def remove_drawings(edit: PackageEdit, sheet_part: str, before: Sheet, sheet: Sheet) -> None:
+    """Take out those of the file's drawings that the sheet no longer has."""
+    gone = {d.anchor for d in before.drawings} - {d.anchor for d in sheet.drawings}
+    for part in edit.package.related(sheet_part, "drawing")[:1] if gone else ():
+        root = edit.tree(part)
+        for index, anchor in enumerate(anchors_of(root)):
+            if index in gone:
+                edit.remove_with_links(
+                    part, root, [next(e for e in (anchor, *anchor.iterancestors()) if e.getparent() is root)]
+                )
 
 
 def _marker(tag: str, corner: Corner) -> str:

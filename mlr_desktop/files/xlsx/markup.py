@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from lxml import etree
 
+from mlr_desktop.workbook.ranges import Area, parse_area
+
 Element = etree._Element
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -102,6 +104,27 @@ def ensure_child(parent: Element, tag: str, order: Sequence[str]) -> Element:
 def remove(element: Element | None) -> None:
     if element is not None and (parent := element.getparent()) is not None:
         parent.remove(element)
+
+
+def remove_listed(element: Element) -> None:
+    """Remove an entry, and with it any list that the schema does not allow to be empty."""
+    parent = element.getparent()
+    assert parent is not None
+    parent.remove(element)
+    recount(parent)
+    if local_name(parent) == "sparklines" and not len(parent):
+        remove_listed(next(parent.iterancestors()))
+    elif not len(parent) and parent.getparent() is not None:
+        remove_listed(parent)
+
+
+def recount(listing: Element) -> None:
+    if "count" in listing.attrib:
+        listing.set("count", str(len(find_all(listing, "*"))))
+
+
+def areas_in(addresses: str) -> list[Area]:
+    return list(filter(None, map(parse_area, addresses.split())))
 
 
 def decode_text(text: str) -> str:

@@ -4,7 +4,7 @@ import copy
 import itertools
 import posixpath
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import BinaryIO
 
 from isal import isal_zlib
@@ -18,6 +18,7 @@ from mlr_desktop.files.xlsx.markup import (
     find_all,
     parse,
     remove,
+    remove_listed,
     serialize,
 )
 from mlr_desktop.files.xlsx.package import (
@@ -48,6 +49,7 @@ class PackageEdit:
         self._contents: dict[str, Iterable[bytes]] = {}
         self._trees: dict[str, Element] = {}
         self._trees_as_read: dict[str, bytes] = {}
+        self._has_unlinked = False
 
     def namespace(self, ordinary: str) -> str:
         return STRICT[ordinary] if self._strict else ordinary
@@ -125,13 +127,28 @@ class PackageEdit:
             add_child(self.tree(CONTENT_TYPES), "Override", PartName="/" + part, ContentType=content_type)
 
     def unlink(self, owner: str, link_id: str) -> None:
-        """Remove a relationship and the part that it leads to."""
-        part = self.relationships(owner)[link_id].part
-        remove(next(link for link in self._relationships(owner) if link.get("Id") == link_id))
-        remove(self._override(part))
-        self._names.pop(part_key(part), None)
+        """Remove a relationship. Parts that nothing leads to any more are left out of the saved file."""
+        listing = self._relationships(owner)
+        remove(next((link for link in listing if link.get("Id") == link_id), None))
+        self._has_unlinked = True
+
+    def remove_with_links(self, owner: str, root: Element, elements: list[Element]) -> None:
+        """Remove elements of a part, and the relationships that only they used."""
+        used = _link_ids(root) if elements else set()
+        for element in elements:
+            remove_listed(element)
+        for link_id in used - _link_ids(root) if used else ():
+            self.unlink(owner, link_id)
+
+    def _drop_orphans(self) -> None:
+        for key in _reachable(self.package.relationships) - _reachable(self.relationships):
+            for part in (key, relationships_part(key)):
+                remove(self._override(part))
+                self._names.pop(part_key(part), None)
 
     def write(self, file: BinaryIO) -> None:
+        if self._has_unlinked:
+            self._drop_orphans()
         with zipfile.ZipFile(file, "w") as archive:
             for key, name in self._names.items():
                 content = self._contents.get(key)
@@ -150,6 +167,27 @@ class PackageEdit:
                 file.writelines([entry.FileHeader(), *packed])
                 archive.filelist.append(entry)
                 archive.start_dir = file.tell()
+
+
+def _link_ids(root: Element) -> set[str]:
+    namespaces = f"{{{RELATIONSHIPS}}}", f"{{{STRICT[RELATIONSHIPS]}}}"
+    return {
+        str(value)
+        for element in root.iter("{*}*")
+        for name, value in element.items()
+        if str(name).startswith(namespaces)
+    }
+
+
+def _reachable(relationships: Callable[[str], dict[str, Relationship]]) -> set[str]:
+    found: set[str] = set()
+    pending = [""]
+    while pending:
+        for link in relationships(pending.pop()).values():
+            if part_key(link.part) not in found:
+                found.add(part_key(link.part))
+                pending.append(link.part)
+    return found
 
 
 def _pack(name: str, content: Iterable[bytes]) -> tuple[zipfile.ZipInfo, list[bytes | memoryview]]:

@@ -2,6 +2,7 @@
 
 import struct
 import zipfile
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -18,7 +19,6 @@ from mlr_desktop.files.xlsx.markup import (
     find,
     find_all,
     flag,
-    local_name,
     relationship_id,
     string_item_text,
     text_of,
@@ -81,7 +81,7 @@ def read_xlsx(package: Package, part: str, progress: Progress) -> Source:
         structure_protected=flag(find(root, "workbookProtection"), "lockStructure"),
     )
     retained = Retained(len(strings))
-    reader = SheetReader(package, book, retained, colors)
+    reader = SheetReader(package, book, retained, colors, {link.kind for link in links.values()})
     sheets, sheet_parts = [], {}
     for index, (entry, link) in enumerate(zip(listed, parts, strict=True)):
         sheet = Sheet(decode_text(attribute(entry, "name")), has_cells=False)
@@ -93,7 +93,7 @@ def read_xlsx(package: Package, part: str, progress: Progress) -> Source:
         raise Damaged("the workbook has no sheets")
 
     active = int(attribute(find(root, "bookViews/workbookView"), "activeTab") or 0)
-    book = replace(book, sheets=tuple(sheets), names=_names(root, sheets), active=active % len(sheets))
+    book = replace(book, sheets=tuple(sheets), names=read_names(root, sheets), active=active % len(sheets))
     book = _with_advanced_filters(book, {key: part.frame for key, part in sheet_parts.items()})
     if flag(find(root, "calcPr"), "fullCalcOnLoad"):
         book = _without_placeholder_results(book)
@@ -137,14 +137,16 @@ def _shared_strings(package: Package, part: str, progress: Progress) -> list[str
     return strings
 
 
-def _names(root: Element, sheets: list[Sheet]) -> tuple[DefinedName, ...]:
+def read_names(root: Element, sheets: Sequence[Sheet]) -> tuple[DefinedName, ...]:
     keys = {str(index): sheet.key for index, sheet in enumerate(sheets)}
     return tuple(
         DefinedName(
-            attribute(name, "name"), decode_text(text_of(name)), keys.get(attribute(name, "localSheetId"))
+            decode_text(attribute(name, "name")),
+            decode_text(text_of(name)),
+            keys.get(attribute(name, "localSheetId")),
+            flag(name, "hidden"),
         )
-        for name in find_all(root, "definedNames/*")
-        if local_name(name) == "definedName"
+        for name in find_all(root, "definedNames/definedName")
     )
 
 
@@ -161,7 +163,7 @@ def _with_advanced_filters(book: Workbook, frames: dict[int, bytes]) -> Workbook
             and not sheet.filter
             and (reference := parse_reference(name.formula, sheet.name))
         ):
-            book = book.with_sheet(replace(sheet, filter=Filter(reference.area, active=True)))
+            book = book.with_sheet(replace(sheet, filter=Filter(reference.area, active=True, advanced=True)))
     return book
 
 

@@ -1,6 +1,9 @@
 """Writes changed cells and rows as XML, and splices them between the bytes that stay."""
 
+import itertools
 from collections.abc import Iterator
+from functools import partial
+from operator import itemgetter
 
 import numpy as np
 import orjson
@@ -16,15 +19,17 @@ from mlr_desktop.workbook.cells import (
     NO_FORMULA,
     Column,
     Floats,
+    Formula,
     Indexes,
     Kind,
     join_columns,
     span,
 )
-from mlr_desktop.workbook.formula_text import text_at
+from mlr_desktop.workbook.formula_text import text_at, texts_down
 from mlr_desktop.workbook.progress import Progress
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, column_letters
 from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.structure.references import unshared
 
 # The XML is a sequence of items: a row's start tag, its cells, its end tag. A key sorts them.
 _ITEMS_PER_ROW = MAX_COLUMNS + 2
@@ -198,22 +203,28 @@ class RowWriter:
             strict=True,
         )
         written = []
-        for place in places:
-            formula = self._book.formulas[place[0]]
-            markup = dict(formula.markup)
-            if markup.get("t") == "shared" and place not in self._changes.intact_masters:
-                markup = {name: value for name, value in markup.items() if name not in ("t", "si", "ref")}
-            if formula.covers:
-                markup["ref"] = formula.covers.corners()
-            metadata = b' cm="%b"' % escape(markup.pop("cm")) if "cm" in markup else b""
-            settings = b"".join(
-                b' %b="%b"' % (n.encode(), escape(v)) for n, v in markup.items() if "{" not in n
-            )
-            written.append((metadata, b"<f%b>%b</f>" % (settings, escape(text_at(formula, *place[1:])))))
+        for (number, column), run in itertools.groupby(places, itemgetter(0, 2)):
+            formula, rows = self._book.formulas[number], [place[1] for place in run]
+            read = texts_down(formula, column) if len(rows) > 1 else partial(text_at, formula, column=column)
+            alone = _formula_markup(unshared(formula))
+            for row in rows:
+                is_master = (number, row, column) in self._changes.intact_masters
+                metadata, opening = _formula_markup(formula) if is_master else alone
+                written.append((metadata, opening + escape(read(row)) + b"</f>"))
         if written:
             additions = np.array(written, object)
             pieces[chosen, _STYLE] += additions[:, 0]
             pieces[chosen, _TYPE] += additions[:, 1]
+
+
+def _formula_markup(formula: Formula) -> tuple[bytes, bytes]:
+    """What the formula adds to its cell's start tag, and its own start tag."""
+    markup = dict(formula.markup)
+    if formula.covers:
+        markup["ref"] = formula.covers.corners()
+    metadata = b' cm="%b"' % escape(markup.pop("cm")) if "cm" in markup else b""
+    settings = b"".join(b' %b="%b"' % (n.encode(), escape(v)) for n, v in markup.items() if "{" not in n)
+    return metadata, b"<f%b>" % settings
 
 
 def _old_items(chunk: Chunk) -> tuple[Indexes, Indexes]:

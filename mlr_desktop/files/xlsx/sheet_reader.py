@@ -11,11 +11,14 @@ from mlr_desktop.files.xlsx.cell_reader import CellReader
 from mlr_desktop.files.xlsx.colors import Colors
 from mlr_desktop.files.xlsx.column_sorter import ColumnSorter
 from mlr_desktop.files.xlsx.drawing_reader import read_drawings
+from mlr_desktop.files.xlsx.filters import read_filter
 from mlr_desktop.files.xlsx.markup import Element, attribute, decode_text, escape, find, find_all, flag, parse
 from mlr_desktop.files.xlsx.package import Package, Relationship
 from mlr_desktop.files.xlsx.sheet_stream import SheetStream
 from mlr_desktop.files.xlsx.source import Retained, SheetPart
+from mlr_desktop.files.xlsx.table_writer import table_name
 from mlr_desktop.files.xlsx.tags import Chunk
+from mlr_desktop.files.xlsx.ties_reader import read_ties
 from mlr_desktop.workbook.axes import DEFAULT_COLUMN_WIDTH, DEFAULT_ROW_HEIGHT, LINE, Axis
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Column, Kind
@@ -23,7 +26,7 @@ from mlr_desktop.workbook.limits import MAX_FILLED_CELLS
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area, parse_area
-from mlr_desktop.workbook.sheet import ExcelTable, Filter, Sheet
+from mlr_desktop.workbook.sheet import ExcelTable, Sheet
 
 _MODELLED_COLUMN_ATTRIBUTES = "min", "max", "width", "customWidth", "hidden", "style"
 
@@ -37,18 +40,26 @@ def check_cell_count(count: int) -> None:
 
 
 class SheetReader:
-    def __init__(self, package: Package, book: Workbook, retained: Retained, colors: Colors) -> None:
+    def __init__(
+        self, package: Package, book: Workbook, retained: Retained, colors: Colors, workbook_links: set[str]
+    ) -> None:
+        self._workbook_links = workbook_links
         self._package, self._book, self._retained, self._colors = package, book, retained, colors
         self._cell_count = 0
 
     def read(self, name: str, link: Relationship, progress: Progress) -> tuple[Sheet, SheetPart]:
+        rich_values = len(self._retained.value_metadata)
         if link.kind in ("chartsheet", "dialogsheet"):
             sheet, frame = Sheet(name, has_cells=False), self._package.read(link.part)
         else:
             stream = SheetStream(self._package, link.part)
             sheet = self._read_rows(name, stream, progress)
             frame = stream.frame()
-        return self._with_layout(sheet, parse(frame), link.part), SheetPart(link.part, frame)
+        root = parse(frame)
+        ties = read_ties(self._package, link.part, root, name, self._workbook_links)
+        if len(self._retained.value_metadata) > rich_values:
+            ties = ties._replace(undeletable="pictures or linked data in its cells")
+        return self._with_layout(replace(sheet, ties=ties), root, link.part), SheetPart(link.part, frame)
 
     def _read_rows(self, name: str, stream: SheetStream, progress: Progress) -> Sheet:
         reader, sorter = CellReader(stream, self._book, self._retained), ColumnSorter()
@@ -94,7 +105,7 @@ class SheetReader:
             frozen=(_count(pane, "ySplit", MAX_ROWS), _count(pane, "xSplit", MAX_COLUMNS))
             if frozen
             else (0, 0),
-            filter=_filter(root),
+            filter=read_filter(root),
             tables=tuple(filter(None, map(self._table, self._package.related(part, "table")))),
             pivots=_areas(pivots),
             drawings=read_drawings(self._package, part, self._colors),
@@ -129,16 +140,18 @@ class SheetReader:
     def _table(self, part: str) -> ExcelTable | None:
         root = self._package.xml(part)
         area = parse_area(attribute(root, "ref"))
+        columns = find_all(root, "tableColumns/tableColumn")
+        names = tuple(decode_text(attribute(column, "name")) for column in columns)
+        formulas = (find(column, "calculatedColumnFormula") for column in columns)
         return area and ExcelTable(
-            attribute(root, "displayName") or attribute(root, "name"),
+            table_name(root),
             area,
-            tuple(
-                decode_text(attribute(column, "name"))
-                for column in find_all(root, "tableColumns/tableColumn")
-            ),
+            names,
             int(attribute(root, "headerRowCount", "1")),
             int(attribute(root, "totalsRowCount", "0")),
-            _filter(root),
+            read_filter(root),
+            frozenset(name for name, formula in zip(names, formulas, strict=True) if formula is not None),
+            attribute(root, "tableType", "worksheet") != "worksheet" or "slicerCache" in self._workbook_links,
         )
 
 
@@ -162,11 +175,3 @@ def _count(element: Element | None, name: str, most: int) -> int:
 
 def _areas(elements: list[Element] | list[Element | None]) -> tuple[Area, ...]:
     return tuple(area for element in elements if (area := parse_area(attribute(element, "ref"))))
-
-
-def _filter(root: Element) -> Filter | None:
-    element = find(root, "autoFilter")
-    area = parse_area(attribute(element, "ref"))
-    if area is None:
-        return None
-    return Filter(area, active=bool(find_all(element, "filterColumn/*")))

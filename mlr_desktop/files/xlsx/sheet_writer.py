@@ -7,7 +7,8 @@ import numpy as np
 from lxml import etree
 
 from mlr_desktop.files.xlsx.changes import Changes
-from mlr_desktop.files.xlsx.drawing_writer import add_drawings
+from mlr_desktop.files.xlsx.drawing_writer import add_drawings, remove_drawings
+from mlr_desktop.files.xlsx.filters import write_filter
 from mlr_desktop.files.xlsx.markup import (
     MAIN,
     RELATIONSHIPS,
@@ -16,20 +17,26 @@ from mlr_desktop.files.xlsx.markup import (
     attribute,
     ensure_child,
     find,
+    find_all,
+    flag,
     parse,
     remove,
     serialize,
 )
 from mlr_desktop.files.xlsx.package_edit import PackageEdit
+from mlr_desktop.files.xlsx.replay.attached import replay_attached_parts
+from mlr_desktop.files.xlsx.replay.sheet import replay_sheet
 from mlr_desktop.files.xlsx.row_writer import RowWriter
 from mlr_desktop.files.xlsx.sheet_stream import SheetStream
 from mlr_desktop.files.xlsx.source import Source
 from mlr_desktop.files.xlsx.style_writer import StyleWriter
+from mlr_desktop.files.xlsx.table_writer import write_tables
 from mlr_desktop.workbook.axes import Axis
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.progress import Progress
 from mlr_desktop.workbook.ranges import cell_name, parse_area
 from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.structure.trail import Trail
 
 SHEET_ORDER = """
     sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection protectedRanges
@@ -49,20 +56,43 @@ class SheetWriter:
     def __init__(self, source: Source, book: Workbook, edit: PackageEdit) -> None:
         self._source, self._book, self._edit = source, book, edit
         self._styles = StyleWriter(source, edit)
+        opened = source.workbook
+        self._active_changed = (
+            not opened.sheets or opened.sheets[opened.active].key != book.sheets[book.active].key
+        )
+
+    def has_work(self, before: Sheet | None, sheet: Sheet) -> bool:
+        return sheet is not before or bool(self._book.steps) or self._active_changed
 
     def write(self, part: str, before: Sheet, sheet: Sheet, changes: Changes, progress: Progress) -> None:
         """`before` is the sheet as the part holds it, or an empty one if the part is new."""
         stored = self._source.sheet_parts.get(sheet.key)
         root = parse(stored.frame) if stored else self._new_frame(sheet)
         frame_as_read = serialize(root)
+        trail = Trail(self._book.steps if stored else (), before.name)
+        if trail.stages:
+            replay_sheet(self._edit, part, root, trail)
+            replay_attached_parts(self._edit, part, trail)
         if sheet.column_axis is not before.column_axis:
             self._write_columns(root, sheet.column_axis)
         if sheet.merges != before.merges:
             _write_merges(root, sheet)
+        if sheet.frozen != before.frozen:
+            _write_frozen_panes(root, sheet)
+        if sheet.filter != before.filter:
+            self._write_filter(root, sheet)
+        if sheet.tables != before.tables or trail.stages:
+            write_tables(self._edit, part, root, self._book, sheet, trail)
+        if self._active_changed or sheet.visible != before.visible:
+            _write_selected(root, sheet is self._book.sheets[self._book.active])
+        remove_drawings(self._edit, part, before, sheet)
         if link_id := add_drawings(self._edit, part, self._book, sheet):
             drawing = ensure_child(root, "drawing", SHEET_ORDER)
             drawing.set(f"{{{self._edit.namespace(RELATIONSHIPS)}}}id", link_id)
         if stored and not len(changes.rows) and serialize(root) == frame_as_read:
+            return
+        if not sheet.has_cells:
+            self._edit.put(part, [serialize(root)])
             return
         _widen_dimension(root, sheet)
         rows = RowWriter(self._book, sheet, changes, self._source.retained, self._styles, progress)
@@ -71,18 +101,8 @@ class SheetWriter:
 
     def _new_frame(self, sheet: Sheet) -> Element:
         root = parse(self._edit.in_own_namespaces(_NEW_SHEET))
-        view = find(root, "sheetViews/sheetView")
-        assert view is not None
         if not sheet.gridlines:
-            view.set("showGridLines", "0")
-        # With two tabs selected, Excel would group the sheets and type into both.
-        if not self._source.sheet_parts and sheet is self._book.sheets[self._book.active]:
-            view.set("tabSelected", "1")
-        if any(sheet.frozen):
-            rows, columns = sheet.frozen
-            pane = "bottomRight" if rows and columns else "bottomLeft" if rows else "topRight"
-            splits = {"xSplit": str(columns), "ySplit": str(rows), "topLeftCell": cell_name(rows, columns)}
-            add_child(view, "pane", **splits, activePane=pane, state="frozen")
+            _view(root).set("showGridLines", "0")
         if sheet.printing:
             add_child(add_child(root, "sheetPr", SHEET_ORDER), "pageSetUpPr", fitToPage="1")
             height = str(sheet.row_axis.default_size)
@@ -98,6 +118,13 @@ class SheetWriter:
             )
             add_child(rule, "formula1").text = choices.text(absolute=True)
         return root
+
+    def _write_filter(self, root: Element, sheet: Sheet) -> None:
+        write_filter(root, SHEET_ORDER, sheet.filter, self._book)
+        if sheet.filter and sheet.filter.active:
+            ensure_child(root, "sheetPr", SHEET_ORDER).set("filterMode", "1")
+        elif (settings := find(root, "sheetPr")) is not None:
+            settings.attrib.pop("filterMode", "")
 
     def _write_columns(self, root: Element, axis: Axis) -> None:
         remove(find(root, "cols"))
@@ -126,6 +153,35 @@ def _write_merges(root: Element, sheet: Sheet) -> None:
         merges = add_child(root, "mergeCells", SHEET_ORDER, count=str(len(sheet.merges)))
         for area in sheet.merges:
             add_child(merges, "mergeCell", ref=area.corners())
+
+
+def _view(root: Element) -> Element:
+    view = find(root, "sheetViews/sheetView")
+    return (
+        add_child(ensure_child(root, "sheetViews", SHEET_ORDER), "sheetView", workbookViewId="0")
+        if view is None
+        else view
+    )
+
+
+def _write_selected(root: Element, selected: bool) -> None:
+    """With two tabs selected, Excel would group the sheets and type into both."""
+    if selected != flag(find(root, "sheetViews/sheetView"), "tabSelected"):
+        _view(root).set("tabSelected", str(int(selected)))
+
+
+def _write_frozen_panes(root: Element, sheet: Sheet) -> None:
+    view = _view(root)
+    for element in find_all(view, "pane") + find_all(view, "selection"):
+        remove(element)
+    view.attrib.pop("topLeftCell", "")
+    if any(sheet.frozen):
+        rows, columns = sheet.frozen
+        pane = "bottomRight" if rows and columns else "bottomLeft" if rows else "topRight"
+        splits = {"xSplit": str(columns), "ySplit": str(rows), "topLeftCell": cell_name(rows, columns)}
+        add_child(
+            view, "pane", ("pane", "pivotSelection", "extLst"), **splits, activePane=pane, state="frozen"
+        )
 
 
 def _widen_dimension(root: Element, sheet: Sheet) -> None:

@@ -1,0 +1,112 @@
+"""Reads and writes the autoFilter of a sheet or a table."""
+
+import re
+from collections.abc import Sequence
+
+from mlr_desktop.files.xlsx.markup import (
+    Element,
+    add_child,
+    attribute,
+    decode_text,
+    encode_text,
+    ensure_child,
+    find,
+    find_all,
+    flag,
+    local_name,
+    remove,
+)
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.display import plain_text
+from mlr_desktop.workbook.ranges import parse_area
+from mlr_desktop.workbook.sheet import Condition, Criterion, Filter, KeptCriterion, Operator, ValueList
+from mlr_desktop.workbook.structure.criteria import PATTERNS, comparison
+
+_SIGNS: dict[str, Operator] = {
+    "equal": "=",
+    "notEqual": "<>",
+    "greaterThan": ">",
+    "greaterThanOrEqual": ">=",
+    "lessThan": "<",
+    "lessThanOrEqual": "<=",
+}
+_NAMES = {sign: name for name, sign in _SIGNS.items()}
+
+
+def column_offset(column: Element) -> int:
+    return int(attribute(column, "colId") or 0)
+
+
+def read_filter(owner: Element) -> Filter | None:
+    element = find(owner, "autoFilter")
+    area = parse_area(attribute(element, "ref"))
+    if area is None:
+        return None
+    columns = find_all(element, "filterColumn")
+    criteria = {
+        area.left + column_offset(column): found for column in columns if (found := _criterion(column))
+    }
+    return Filter(area, bool(criteria), criteria)
+
+
+def _criterion(column: Element) -> Criterion | None:
+    element = find(column, "*")
+    if element is None:
+        return None
+    if local_name(element) == "filters" and len(find_all(element, "filter")) == len(element):
+        values = [decode_text(attribute(entry, "val")) for entry in element]
+        return ValueList(frozenset(values + [""] * flag(element, "blank")))
+    if rules := find_all(column, "customFilters/customFilter"):
+        return Condition(tuple(map(_rule, rules)), flag(element, "and") or len(rules) == 1)
+    return KeptCriterion()
+
+
+def _rule(element: Element) -> tuple[Operator, str]:
+    sign, text = _SIGNS.get(attribute(element, "operator"), "="), decode_text(attribute(element, "val"))
+    for operator, (plain_sign, pattern) in PATTERNS.items():
+        inner = re.fullmatch(pattern.replace("*", r"\*").format("(.*[^~])"), text, re.DOTALL)
+        if inner and sign == plain_sign:
+            return operator, inner[1]
+    return sign, text.strip() and text
+
+
+def write_filter(owner: Element, order: Sequence[str], wanted: Filter | None, book: Workbook) -> None:
+    """Columns whose criterion is already right keep their XML."""
+    stored = read_filter(owner)
+    if wanted is None:
+        remove(find(owner, "autoFilter"))
+    if wanted is None or wanted == stored or wanted.advanced:
+        return
+    element, left = ensure_child(owner, "autoFilter", order), wanted.area.left
+    if stored and stored.area[:2] != wanted.area[:2]:
+        element.clear(keep_tail=True)
+    element.set("ref", wanted.area.corners())
+    columns = {left + column_offset(column): column for column in find_all(element, "filterColumn")}
+    for index in columns.keys() | wanted.criteria.keys():
+        if index not in columns:
+            columns[index] = add_child(element, "filterColumn", colId=str(index - left))
+        column, criterion = columns[index], wanted.criteria.get(index)
+        if _criterion(column) != criterion:
+            column[:] = []
+            _write_criterion(column, criterion, book)
+        remove(column)
+    # A column without a criterion may still say that its button is hidden.
+    element[:0] = [
+        c for i, c in sorted(columns.items()) if i in wanted.area.columns and (len(c) or len(c.attrib) > 1)
+    ]
+
+
+def _write_criterion(column: Element, criterion: Criterion | None, book: Workbook) -> None:
+    if isinstance(criterion, ValueList):
+        listing = add_child(column, "filters", **({"blank": "1"} if "" in criterion.values else {}))
+        for value in sorted(criterion.values - {""}):
+            add_child(listing, "filter", val=encode_text(value))
+    elif isinstance(criterion, Condition):
+        both = criterion.require_all and len(criterion.rules) > 1
+        listing = add_child(column, "customFilters", **({"and": "1"} if both else {}))
+        for rule in criterion.rules:
+            sign, operand = comparison(book, *rule)
+            # Excel writes a blank as one space.
+            add_child(
+                listing, "customFilter", operator=_NAMES[sign], val=encode_text(plain_text(operand)) or " "
+            )

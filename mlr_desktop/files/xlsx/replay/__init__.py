@@ -1,0 +1,1 @@
+"""Replays structural edits over the references that only the file holds."""

@@ -1,0 +1,84 @@
+"""The references in the parts that hang from a sheet: comments, drawings, charts, controls and pivots."""
+
+from mlr_desktop.files.xlsx.drawing_reader import anchors_of
+from mlr_desktop.files.xlsx.markup import Element, attribute, find_all, local_name, remove, text_of
+from mlr_desktop.files.xlsx.package_edit import PackageEdit
+from mlr_desktop.files.xlsx.replay.elements import replay_anchor, replay_area, replay_attributes, replay_text
+from mlr_desktop.files.xlsx.replay.legacy_drawing import replay_legacy_drawing
+from mlr_desktop.workbook.ranges import parse_area, quote_sheet_name, unquote_sheet_name
+from mlr_desktop.workbook.structure.renames import LOST, SheetOrder
+from mlr_desktop.workbook.structure.trail import Trail
+
+
+def replay_attached_parts(edit: PackageEdit, owner: str, trail: Trail) -> None:
+    for kind, part in edit.package.relationships(owner).values():
+        if part not in edit.package:
+            continue
+        if kind in ("comments", "threadedComment") and trail.own_stages:
+            _replay_comments(edit.tree(part), trail)
+        elif kind == "vmlDrawing":
+            stored = edit.package.read(part)
+            if (replayed := replay_legacy_drawing(stored, trail)) != stored:
+                edit.put(part, [replayed])
+        elif kind == "drawing":
+            _replay_drawing(edit.tree(part), trail)
+            replay_attached_parts(edit, part, trail)
+        elif kind in ("chart", "chartEx"):
+            _replay_chart(edit.tree(part), trail)
+            for shapes in edit.package.related(part, "chartUserShapes"):
+                _replay_linked_shapes(edit.tree(shapes), trail)
+        elif kind == "ctrlProp":
+            replay_attributes(edit.tree(part), trail, "fmlaLink", "fmlaRange", "fmlaGroup", "fmlaTxbx")
+        elif kind == "pivotTable" and trail.own_stages:
+            for location in find_all(edit.tree(part), "location"):
+                replay_area(location, trail, "ref")
+
+
+def _replay_comments(root: Element, trail: Trail) -> None:
+    elements = root.iter("{*}comment", "{*}threadedComment")
+    comments = [(element, area) for element in elements if (area := parse_area(attribute(element, "ref")))]
+    for (element, area), places in zip(comments, trail.places([area for _, area in comments]), strict=True):
+        if not places:
+            remove(element)
+        elif places != [area]:
+            element.set("ref", places[0].corners())
+
+
+def _replay_drawing(root: Element, trail: Trail) -> None:
+    for anchor in anchors_of(root) if trail.own_stages else ():
+        replay_anchor(anchor, trail)
+    _replay_linked_shapes(root, trail)
+
+
+def _replay_linked_shapes(root: Element, trail: Trail) -> None:
+    """Shapes that show a cell's text, and pictures of a range."""
+    for element in root.iter("{*}sp", "{*}cameraTool"):
+        replay_attributes(element, trail, "textlink", "cellRange")
+
+
+def _replay_chart(root: Element, trail: Trail) -> None:
+    for element in list(root.iter("{*}f", "{*}nf", "{*}sqref")):
+        old = text_of(element)
+        replay_text(element, trail)
+        if text_of(element).count(LOST) > old.count(LOST):
+            # The stored copy of deleted cells goes with them.
+            for stored in list(element.itersiblings()):
+                if local_name(stored).endswith("Cache") or local_name(stored) == "lvl":
+                    remove(stored)
+    for name in find_all(root, "pivotSource/name"):
+        _replay_pivot_source(name, trail)
+
+
+def _replay_pivot_source(element: Element, trail: Trail) -> None:
+    """A PivotChart names its table as [Book.xlsx]Sheet!Table. Without that sheet it is a plain chart."""
+    place, _, table = text_of(element).rpartition("!")
+    book, bracket, sheet = unquote_sheet_name(place).rpartition("]")
+    renamed = sheet
+    for step, _ in trail.stages:
+        if isinstance(step, SheetOrder) and step.concerns(renamed) and step.sheet not in step.after:
+            remove(element.getparent())
+            return
+        renamed = step.name_after(renamed)
+    if renamed != sheet:
+        quoted, place = place.startswith("'"), book + bracket + renamed
+        element.text = f"{quote_sheet_name(place) if quoted else place}!{table}"

@@ -1,0 +1,129 @@
+"""Brings the workbook part's lists of sheets and names into line with the workbook."""
+
+from mlr_desktop.files.xlsx.markup import (
+    RELATIONSHIPS,
+    Element,
+    add_child,
+    attribute,
+    encode_text,
+    ensure_child,
+    find,
+    find_all,
+    relationship_id,
+    remove,
+    remove_listed,
+)
+from mlr_desktop.files.xlsx.package_edit import PackageEdit
+from mlr_desktop.files.xlsx.source import Source
+from mlr_desktop.workbook.book import Workbook
+
+WORKBOOK_ORDER = """
+    fileVersion fileSharing workbookPr workbookProtection bookViews sheets functionGroups externalReferences
+    definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr smartTagTypes webPublishing
+    fileRecoveryPr webPublishObjects extLst
+""".split()
+
+
+def write_sheet_list(edit: PackageEdit, source: Source, book: Workbook) -> dict[int, str]:
+    """Returns the part of each sheet, by key. Those of new sheets are still to be filled."""
+    root = edit.tree(source.workbook_part)
+    listing = ensure_child(root, "sheets", WORKBOOK_ORDER)
+    opened = {sheet.key: sheet for sheet in source.workbook.sheets}
+    entries = dict(zip(opened, find_all(listing, "sheet"), strict=True))
+    last_id = max((int(attribute(entry, "sheetId") or 0) for entry in entries.values()), default=0)
+    keys = [sheet.key for sheet in book.sheets]
+    parts = {key: source.sheet_parts[key].name for key in keys if key in source.sheet_parts}
+    for sheet in book.sheets:
+        before = opened.get(sheet.key)
+        if before is None:
+            last_id += 1
+            parts[sheet.key], link_id = edit.add(source.workbook_part, "worksheet")
+            entries[sheet.key] = add_child(listing, "sheet", name="", sheetId=str(last_id))
+            entries[sheet.key].set(f"{{{edit.namespace(RELATIONSHIPS)}}}id", link_id)
+            # Every sheet view points at the workbook's first view.
+            _first_view(root)
+        if before is None or before.name != sheet.name:
+            entries[sheet.key].set("name", encode_text(sheet.name))
+        if sheet.visible != (before is None or before.visible):
+            entries[sheet.key].set("state", "visible" if sheet.visible else "hidden")
+
+    if removed := [entry for key, entry in entries.items() if key not in keys]:
+        for entry in removed:
+            remove(entry)
+            edit.unlink(source.workbook_part, relationship_id(entry))
+        for view in find_all(root, "customWorkbookViews/customWorkbookView"):
+            if attribute(view, "activeSheetId") in (attribute(entry, "sheetId") for entry in removed):
+                view.set("activeSheetId", attribute(entries[keys[book.active]], "sheetId"))
+        _drop_unused_pivot_caches(edit, source, parts)
+    if keys[: len(opened)] != list(opened):
+        listing[:] = [entries[key] for key in keys]
+        for view in find_all(root, "bookViews/workbookView"):
+            view.attrib.pop("firstSheet", "")
+            view.set("activeTab", str(book.active))
+    if book.active != source.workbook.active:
+        _first_view(root).set("activeTab", str(book.active))
+    if not {sheet.name for sheet in opened.values()} <= {sheet.name for sheet in book.sheets}:
+        _drop_listed_titles(edit)
+    return parts
+
+
+def _first_view(root: Element) -> Element:
+    return ensure_child(ensure_child(root, "bookViews", WORKBOOK_ORDER), "workbookView", ())
+
+
+def _drop_unused_pivot_caches(edit: PackageEdit, source: Source, kept: dict[int, str]) -> None:
+    """A cache holds a copy of its source data, which goes with its last PivotTable."""
+    package, root = source.package, edit.tree(source.workbook_part)
+    caches = {
+        key: {
+            c
+            for pivot in package.related(part.name, "pivotTable")
+            for c in package.related(pivot, "pivotCacheDefinition")
+        }
+        for key, part in source.sheet_parts.items()
+    }
+    unused = set().union(*caches.values()).difference(*(caches.get(key, ()) for key in kept))
+    links = edit.relationships(source.workbook_part)
+    entries = [
+        e
+        for e in find_all(root, ".//pivotCache")
+        if (link := links.get(relationship_id(e))) and link.part in unused
+    ]
+    edit.remove_with_links(source.workbook_part, root, entries)
+
+
+def _drop_listed_titles(edit: PackageEdit) -> None:
+    """The file's properties repeat the sheets' names. Excel writes them afresh."""
+    for kind in ("extended-properties", "extendedProperties"):
+        for part in edit.package.related("", kind):
+            remove(find(edit.tree(part), "HeadingPairs"))
+            remove(find(edit.tree(part), "TitlesOfParts"))
+
+
+def write_names(root: Element, source: Source, book: Workbook) -> None:
+    """A name that was in the file keeps its element, and so its comment and other settings."""
+    positions = {sheet.key: index for index, sheet in enumerate(book.sheets)}
+    elements = find_all(root, "definedNames/definedName")
+    opened: dict[tuple[str, int | None], list[int]] = {}
+    for index, name in enumerate(source.workbook.names):
+        opened.setdefault((name.name.casefold(), name.sheet_key), []).append(index)
+    for name in book.names:
+        if name.sheet_key is not None and name.sheet_key not in positions:
+            continue
+        if indexes := opened.get((name.name.casefold(), name.sheet_key)):
+            before, element = source.workbook.names[indexes[0]], elements[indexes.pop(0)]
+        else:
+            before, element = (
+                None,
+                add_child(ensure_child(root, "definedNames", WORKBOOK_ORDER), "definedName"),
+            )
+        if name != before:
+            element.set("name", encode_text(name.name))
+            element.text = encode_text(name.formula)
+        if name.hidden != bool(before and before.hidden):
+            element.set("hidden", str(int(name.hidden)))
+        if name.sheet_key is not None:
+            element.set("localSheetId", str(positions[name.sheet_key]))
+    for indexes in opened.values():
+        for index in indexes:
+            remove_listed(elements[index])
