@@ -2,13 +2,14 @@
 
 import numpy as np
 from lxml import etree
-from openpyxl.chart import ScatterChart
-from openpyxl.chart.axis import ChartLines, NumericAxis
+from openpyxl.chart import BarChart, ScatterChart
+from openpyxl.chart.axis import ChartLines, NumericAxis, TextAxis
 from openpyxl.chart.chartspace import ChartContainer, ChartSpace
-from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef
+from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef, StrRef
 from openpyxl.chart.legend import Legend
 from openpyxl.chart.marker import Marker
 from openpyxl.chart.plotarea import PlotArea
+from openpyxl.chart.series import Series as BarSeries
 from openpyxl.chart.series import SeriesLabel, XYSeries
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.chart.text import RichText, Text
@@ -22,23 +23,25 @@ from openpyxl.drawing.text import (
     RichTextProperties,
 )
 
-from mlr_desktop.files.xlsx.markup import CHART, encode_text, find_all, parse, serialize
+from mlr_desktop.files.xlsx.markup import CHART, Element, encode_text, find_all, local_name, parse, serialize
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import Kind
+from mlr_desktop.workbook.cells import Column, Kind
+from mlr_desktop.workbook.display import plain_text
 from mlr_desktop.workbook.drawings import Chart, ChartAxis, ChartData, Series
+from mlr_desktop.workbook.ranges import Area
 
 _INK, _RULE, _GRID = "404040", "BFBFBF", "E5E5E5"
 _THIN, _BOLD_LINE = 9525, 22225
 _UPRIGHT = -5_400_000
+_GAP_PERCENT = 40
+_GROUPINGS = {None: "clustered", "stacked": "stacked", "percent": "percentStacked"}
 _MANY_POINTS = 300
 _MOST_NUMBERED_LEVELS = 12
 
 
 def chart_xml(chart: Chart, book: Workbook) -> bytes:
-    plot = ScatterChart(scatterStyle="lineMarker", varyColors=False)
-    plot.series = [_series(index, series) for index, series in enumerate(chart.series)]
-    _describe_axis(plot.x_axis, chart.x_axis, upright=False)
-    _describe_axis(plot.y_axis, chart.y_axis, upright=True)
+    """The first series decides between a scatter, a column and a bar chart."""
+    plot = _scatter_plot(chart) if chart.series[0].kind == "scatter" else _bar_plot(chart)
     area = PlotArea()
     area._charts, area._axes = [plot], [plot.x_axis, plot.y_axis]
     legend = chart.legend and Legend(legendPos=chart.legend[0], overlay=False, txPr=_text_style(900))
@@ -53,9 +56,40 @@ def chart_xml(chart: Chart, book: Workbook) -> bytes:
     root = parse(etree.tostring(ChartSpace(roundedCorners=False, chart=body, spPr=frame).to_tree()))
     # openpyxl would need an object for every stored point.
     all_data = [data for series in chart.series for data in (series.x, series.y)]
-    for holder, data in zip(find_all(root, ".//numRef"), all_data, strict=True):
-        holder.append(parse(_stored_points(data, book)))
+    holders = [holder for holder in find_all(root, ".//ser/*/*") if local_name(holder).endswith("Ref")]
+    for holder, data in zip(holders, all_data, strict=True):
+        is_text = local_name(holder) == "strRef"
+        holder.append(_stored_labels(data, book) if is_text else parse(_stored_points(data, book)))
     return serialize(root)
+
+
+def _scatter_plot(chart: Chart) -> ScatterChart:
+    plot = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+    plot.series = [_scatter_series(index, series) for index, series in enumerate(chart.series)]
+    _describe_axis(plot.x_axis, chart.x_axis, upright=False, gridlines=False)
+    _describe_axis(plot.y_axis, chart.y_axis, upright=True, gridlines=True)
+    plot.x_axis.crossBetween = plot.y_axis.crossBetween = "midCat"
+    return plot
+
+
+def _bar_plot(chart: Chart) -> BarChart:
+    sideways = chart.series[0].kind == "bar"
+    plot = BarChart(
+        barDir="bar" if sideways else "col",
+        grouping=_GROUPINGS[chart.stacking],
+        varyColors=False,
+        gapWidth=_GAP_PERCENT,
+        overlap=100 if chart.stacking else None,
+    )
+    plot.series = [_bar_series(index, series) for index, series in enumerate(chart.series)]
+    _describe_axis(plot.x_axis, chart.x_axis, upright=sideways, gridlines=False)
+    _describe_axis(plot.y_axis, chart.y_axis, upright=not sideways, gridlines=True)
+    plot.y_axis.crossBetween = "between"
+    if sideways and chart.first_bar_on_top:
+        # Reversing the categories would take the value axis to the top with them.
+        plot.x_axis.scaling.orientation, plot.y_axis.crosses = "maxMin", "max"
+        plot.y_axis.tickLblPos = "nextTo"
+    return plot
 
 
 def _line(color: str, width: int = _THIN) -> LineProperties:
@@ -75,19 +109,34 @@ def _title(text: str, size: int, *, bold: bool = False, upright: bool = False) -
     return Title(tx=Text(rich=rich), overlay=False) if text else None
 
 
-def _describe_axis(axis: NumericAxis, wanted: ChartAxis, *, upright: bool) -> None:
+def _describe_axis(
+    axis: NumericAxis | TextAxis, wanted: ChartAxis, *, upright: bool, gridlines: bool
+) -> None:
     axis.title = _title(wanted.title, 1000, upright=upright)
     axis.scaling.min, axis.scaling.max = wanted.minimum, wanted.maximum
-    if wanted.minimum == 0 and wanted.maximum and wanted.maximum <= _MOST_NUMBERED_LEVELS:
+    if wanted.minimum == 0 and wanted.maximum in range(2, _MOST_NUMBERED_LEVELS + 1):
         axis.majorUnit = 1
     axis.numFmt = NumFmt(encode_text(wanted.number_format), sourceLinked=False)
     axis.delete, axis.axPos, axis.tickLblPos = False, "l" if upright else "b", "low"
-    axis.majorTickMark, axis.crosses, axis.crossBetween = None, "autoZero", "midCat"
-    axis.majorGridlines = ChartLines(GraphicalProperties(ln=_line(_GRID))) if upright else None
+    axis.majorTickMark, axis.crosses = None, "autoZero"
+    axis.majorGridlines = ChartLines(GraphicalProperties(ln=_line(_GRID))) if gridlines else None
     axis.spPr, axis.txPr = GraphicalProperties(ln=_line(_RULE)), _text_style(900)
 
 
-def _series(index: int, series: Series) -> XYSeries:
+def _bar_series(index: int, series: Series) -> BarSeries:
+    assert series.x.reference and series.y.reference
+    return BarSeries(
+        idx=index,
+        order=index,
+        tx=SeriesLabel(v=encode_text(series.name[:255])),
+        spPr=GraphicalProperties(solidFill=series.color, ln=LineProperties(noFill=True)),
+        invertIfNegative=False,
+        cat=AxDataSource(strRef=StrRef(series.x.reference.text(absolute=True))),
+        val=NumDataSource(numRef=NumRef(series.y.reference.text(absolute=True))),
+    )
+
+
+def _scatter_series(index: int, series: Series) -> XYSeries:
     assert series.x.reference and series.y.reference
     paint = GraphicalProperties(solidFill=series.color, ln=LineProperties(noFill=True))
     return XYSeries(
@@ -106,11 +155,27 @@ def _series(index: int, series: Series) -> XYSeries:
     )
 
 
-def _stored_points(data: ChartData, book: Workbook) -> bytes:
-    """A copy of the values, which previews draw without reading the cells."""
+def _cells(data: ChartData, book: Workbook) -> tuple[Area, Column]:
     assert data.reference
     area = data.reference.area
-    cells = book.sheet(data.reference.sheet).column(area.left).between(area.top, area.bottom)
+    return area, book.sheet(data.reference.sheet).column(area.left).between(area.top, area.bottom)
+
+
+def _stored_labels(data: ChartData, book: Workbook) -> Element:
+    area, cells = _cells(data, book)
+    cache = etree.Element(f"{{{CHART}}}strCache")
+    etree.SubElement(cache, f"{{{CHART}}}ptCount", val=str(area.height))
+    for row, kind, value in zip(
+        cells.rows.tolist(), cells.kinds.tolist(), cells.values.tolist(), strict=True
+    ):
+        point = etree.SubElement(cache, f"{{{CHART}}}pt", idx=str(row - area.top))
+        etree.SubElement(point, f"{{{CHART}}}v").text = encode_text(plain_text(book.value(kind, value)))
+    return cache
+
+
+def _stored_points(data: ChartData, book: Workbook) -> bytes:
+    """A copy of the values, which previews draw without reading the cells."""
+    area, cells = _cells(data, book)
     numbers = cells[np.flatnonzero(cells.kinds == Kind.NUMBER)]
     pairs = zip((numbers.rows - area.top).tolist(), numbers.values.tolist(), strict=True)
     points = "".join(f'<pt idx="{index}"><v>{value!r}</v></pt>' for index, value in pairs)

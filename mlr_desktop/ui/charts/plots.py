@@ -88,11 +88,12 @@ def _stacks(chart: Chart, heights: list[Floats]) -> list[tuple[Floats, Floats]]:
     return spans
 
 
-def _category_side(chart: Chart, count: int, book: Workbook) -> Side:
+def _category_side(chart: Chart, count: int, book: Workbook, *, backwards: bool) -> Side:
     names = max((values_of(series.x, book) for series in chart.series), key=lambda found: len(found.numbers))
     code = chart.x_axis.number_format
 
-    def label(index: int) -> str:
+    def label(place: int) -> str:
+        index = count - 1 - place if backwards else place
         if index >= len(names.numbers):
             return str(index + 1)
         number = names.numbers.item(index)
@@ -114,14 +115,16 @@ def paint_categories(painter: QPainter, room: QRectF, chart: Chart, book: Workbo
         axis = replace(axis, number_format="0%")
     from_zero = any(series.kind in _LAYERS for series in chart.series)
     measure = _value_side(axis, [tips for _, tips in spans], values[0], book, from_zero=from_zero)
-    categories = _category_side(chart, count, book)
     sideways = any(series.kind == "bar" for series in chart.series)
+    backwards = sideways and chart.first_bar_on_top
+    categories = _category_side(chart, count, book, backwards=backwards)
     plot = paint_axes(painter, room, *((measure, categories) if sideways else (categories, measure)))
     if not plot:
         return
     along, out, scale = (plot.y, plot.x, plot.across) if sideways else (plot.x, plot.y, plot.up)
-    places = np.arange(float(count))
+    places = np.arange(float(count))[:: -1 if backwards else 1]
     bars = [index for index, series in enumerate(chart.series) if series.kind in _BARS or sideways]
+    bars = bars[::-1] if backwards else bars
     width = _CLUSTER / (1 if chart.stacking else max(1, len(bars)))
     for index in sorted(range(len(spans)), key=lambda index: _LAYERS.get(chart.series[index].kind, 2)):
         series = chart.series[index]
