@@ -2,10 +2,8 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
+from mlr_desktop.ui.editing.entry_box import EntryBox
 from mlr_desktop.ui.theme import plain_label
-from mlr_desktop.workbook.book import Cell
-from mlr_desktop.workbook.display import plain_text
-from mlr_desktop.workbook.number_formats import format_value, has_calendar_date
 
 
 class FormulaBar(QWidget):
@@ -15,21 +13,22 @@ class FormulaBar(QWidget):
         self.name_box.setAccessibleName("Name box")
         self.name_box.setToolTip("Type a cell or a name, and press Enter")
         self.name_box.setFixedWidth(self.fontMetrics().horizontalAdvance("XFD1048576") + 30)
-        self.content = QLineEdit(readOnly=True)
-        self.content.setAccessibleName("Formula bar")
+        self.content = EntryBox("Formula bar")
+        height = self.name_box.sizeHint().height()
+        self.content.setFixedHeight(height)
+        self.content.setSizePolicy(self.name_box.sizePolicy())
+        self.content.setLineWrapMode(EntryBox.LineWrapMode.NoWrap)
+        # A click in the document's own margin would put the cursor at the start.
+        self.content.document().setDocumentMargin(0)
+        self.content.setStyleSheet(
+            "EntryBox { background: palette(base); border: 1px solid palette(mid); border-radius: 2px; "
+            f"padding: {(height - self.fontMetrics().height()) // 2 - 1}px 3px 0; }}"
+        )
         layout = QHBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 4)
         for widget in (self.name_box, plain_label(" fx ", quiet=True), self.content):
             layout.addWidget(widget)
 
-    def show_cell(self, address: str, cell: Cell, *, date1904: bool) -> None:
-        text = plain_text(cell.value)
-        if cell.formula is not None:
-            text = f"={cell.formula}"
-        elif isinstance(cell.value, float) and has_calendar_date(cell.style.number_format):
-            text = format_value(
-                cell.value, "yyyy-mm-dd hh:mm:ss" if cell.value % 1 else "yyyy-mm-dd", date1904=date1904
-            ).text
+    def show_cell(self, address: str, text: str) -> None:
         self.name_box.setText(address)
-        self.content.setText(text)
-        self.content.setCursorPosition(0)
+        self.content.set_text(text, 0)

@@ -1,7 +1,7 @@
 """The tabs of a workbook's visible sheets."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QTabBar
 
 from mlr_desktop.ui.theme import without_mnemonics
@@ -18,6 +18,8 @@ QTabBar::tab:hover:!selected { background: palette(midlight); }
 class SheetTabs(QTabBar):
     sheet_chosen = Signal(int)
     """The sheet's key."""
+    sheet_dragged = Signal(int, int)
+    """The keys of a sheet, and of the one whose place it takes."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -27,10 +29,27 @@ class SheetTabs(QTabBar):
         self.setElideMode(Qt.TextElideMode.ElideNone)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setStyleSheet(_STYLE)
+        self.setMovable(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._shown: list[tuple[int, str]] = []
-        self.currentChanged.connect(lambda index: self.sheet_chosen.emit(self.tabData(index)))
+        self._current_key: int | None = None
+        self.currentChanged.connect(self._announce)
+
+    def _announce(self, index: int) -> None:
+        """Dragging a tab changes its index too."""
+        if self.tabData(index) != self._current_key:
+            self.sheet_chosen.emit(self.tabData(index))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        displaced = self._shown[self.currentIndex()][0]
+        if displaced != self._current_key:
+            # The tabs follow the workbook, which may yet refuse the move.
+            self._shown = []
+            self.sheet_dragged.emit(self._current_key, displaced)
 
     def show_sheets(self, sheets: list[Sheet], current: Sheet) -> None:
+        self._current_key = current.key
         with QSignalBlocker(self):
             if (listing := [(sheet.key, sheet.name) for sheet in sheets]) != self._shown:
                 self._shown = listing
@@ -38,17 +57,17 @@ class SheetTabs(QTabBar):
                     self.removeTab(self.count() - 1)
                 for sheet in sheets:
                     self.setTabData(
-                        self.addTab(_swatch(sheet.tab_color), without_mnemonics(sheet.name)), sheet.key
+                        self.addTab(swatch(sheet.tab_color), without_mnemonics(sheet.name)), sheet.key
                     )
-            self.setCurrentIndex(sheets.index(current))
+            self.setCurrentIndex([self.tabData(at) for at in range(self.count())].index(current.key))
 
     def step(self, direction: int) -> None:
         self.setCurrentIndex(self.currentIndex() + direction)
 
 
-def _swatch(color: str | None) -> QIcon:
+def swatch(color: str | None, size: int = 9) -> QIcon:
     if color is None:
         return QIcon()
-    pixmap = QPixmap(9, 9)
+    pixmap = QPixmap(size, size)
     pixmap.fill(QColor(f"#{color}"))
     return QIcon(pixmap)

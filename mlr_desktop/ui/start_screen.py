@@ -16,8 +16,11 @@ QPushButton#open { background: #1F6F54; color: white; border: 2px solid #1F6F54;
     padding: 9px 24px; font-weight: 600; }
 QPushButton#open:hover { background: #2A8566; }
 QPushButton#open:focus { border-color: #6CCBA6; }
-QPushButton#card { border: 1px solid rgba(128, 128, 128, 70); border-radius: 6px; background: transparent; }
-QPushButton#card:hover, QPushButton#card:focus { border-color: #2E9E78; background: rgba(46, 158, 120, 24); }
+QPushButton#new { padding: 10px 24px; }
+QPushButton#card, QPushButton#new { border: 1px solid rgba(128, 128, 128, 70); border-radius: 6px;
+    background: transparent; }
+QPushButton#card:hover, QPushButton#card:focus, QPushButton#new:hover, QPushButton#new:focus {
+    border-color: #2E9E78; background: rgba(46, 158, 120, 24); }
 """
 
 
@@ -44,6 +47,7 @@ class _Card(QPushButton):
 
 class StartScreen(QWidget):
     open_requested = Signal()
+    new_requested = Signal()
     file_chosen = Signal(Path)
     example_chosen = Signal(object)
 
@@ -54,6 +58,10 @@ class StartScreen(QWidget):
         self.open_button = QPushButton("Open a workbook…", autoDefault=True)
         self.open_button.setObjectName("open")
         self.open_button.clicked.connect(self.open_requested)
+        new_button = QPushButton("New workbook", autoDefault=True)
+        new_button.setObjectName("new")
+        new_button.setToolTip("An empty workbook to type or paste into")
+        new_button.clicked.connect(self.new_requested)
         self.setFocusProxy(self.open_button)
         self._recent = QVBoxLayout()
         self._recent.setSpacing(6)
@@ -67,6 +75,7 @@ class StartScreen(QWidget):
         self.actions_row = QHBoxLayout()
         self.actions_row.setSpacing(14)
         self.actions_row.addWidget(self.open_button)
+        self.actions_row.addWidget(new_button)
         self.actions_row.addWidget(
             plain_label("or drop an Excel or csv file anywhere in this window", quiet=True), 1
         )

@@ -1,8 +1,8 @@
-"""The status bar: progress with Cancel, and the Average, Count and Sum of the selection."""
+"""The status bar: progress with Cancel, the Average, Count and Sum of the selection, and the zoom."""
 
 import math
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from mlr_desktop.document.selection_summary import summarize
@@ -31,6 +31,13 @@ class StatusBar(QStatusBar):
             layout.addWidget(widget)
         self.addPermanentWidget(self._progress)
         self.addPermanentWidget(self.summary)
+        self.zoom_button = QPushButton(flat=True)
+        self.zoom_button.setAccessibleName("Zoom")
+        self.zoom_button.setToolTip("Zoom")
+        self.zoom_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.addPermanentWidget(self.zoom_button)
+        self._show_zoom(grid.zoom)
+        grid.zoom_changed.connect(self._show_zoom)
         self.setMinimumHeight(self.cancel_button.sizeHint().height() + 6)
         self._progress.hide()
 
@@ -44,6 +51,9 @@ class StatusBar(QStatusBar):
 
     def refresh(self) -> None:
         self._settling.start()
+
+    def _show_zoom(self, zoom: float) -> None:
+        self.zoom_button.setText(f"{zoom:.0%}")
 
     def _show_progress(self) -> None:
         job = self._jobs.current

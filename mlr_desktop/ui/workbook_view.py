@@ -1,9 +1,11 @@
 """The open workbook: formula bar, grid and sheet tabs, kept in step with the session."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from mlr_desktop.ui.banner import Banner
+from mlr_desktop.ui.editing.cell_editor import CellEditor
+from mlr_desktop.ui.editing.edits import Edits
 from mlr_desktop.ui.formula_bar import FormulaBar
 from mlr_desktop.ui.grid.view import GridView
 from mlr_desktop.ui.session import Session
@@ -21,8 +23,13 @@ class WorkbookView(QWidget):
         self._session = session
         self._visited: list[int] = []
         self.banner, self.formula_bar, self.grid, self.tabs = Banner(), FormulaBar(), GridView(), SheetTabs()
+        self.edits = Edits(session, self.grid)
+        self.editor = CellEditor(self, self.grid, self.formula_bar.content, self.edits)
+        self.add_sheet_button = QToolButton(autoRaise=True)
+        self.add_sheet_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tab_row = QHBoxLayout()
         self.tab_row.addWidget(self.tabs)
+        self.tab_row.addWidget(self.add_sheet_button)
         self.tab_row.addStretch(1)
         layout = QVBoxLayout(self)
         layout.setSpacing(0)
@@ -36,12 +43,16 @@ class WorkbookView(QWidget):
         session.changed.connect(self._show_latest)
         session.show_requested.connect(self.show_places)
         session.remarked.connect(self.banner.say)
-        self.tabs.sheet_chosen.connect(self._visit)
+        self.tabs.sheet_chosen.connect(self._choose)
+        self.tabs.sheet_dragged.connect(self._show_latest)
+        self.editor.sheet_needed.connect(self._visit)
+        self.editor.ended.connect(self._show_active_cell)
         self.grid.selection_changed.connect(self._show_active_cell)
         self.formula_bar.name_box.returnPressed.connect(self._go_to_typed_name)
 
     def _start_afresh(self) -> None:
         book = self._session.book
+        self.editor.cancel()
         self._visited = [sheet.key for sheet in book.sheets[book.active :][:1]]
         self.grid.forget_sheets()
         self.banner.say("")
@@ -60,6 +71,13 @@ class WorkbookView(QWidget):
             self._show_active_cell()
             self.sheet_shown.emit()
 
+    def _choose(self, key: int) -> None:
+        """A formula that is waiting for a reference stays open, so that it can point to the other sheet."""
+        if self.editor.can_point or self.editor.commit():
+            self._visit(key)
+        else:
+            self._show_latest()
+
     def _visit(self, key: int) -> None:
         self._visited = [*(other for other in self._visited if other != key), key]
         self._show_latest()
@@ -70,15 +88,14 @@ class WorkbookView(QWidget):
 
     def show_places(self, places: list[Reference]) -> None:
         sheet = self._session.book.find_sheet(places[0].sheet)
-        if sheet in self._visible_sheets() and sheet:
+        if sheet in self._visible_sheets() and sheet and not self.editor.is_open:
             self.show_sheet(sheet)
             self.grid.select([place.area for place in places if place.sheet == places[0].sheet])
 
     def _show_active_cell(self) -> None:
-        book, cursor = self.grid.book, self.grid.selection.cursor
-        self.formula_bar.show_cell(
-            cell_name(*cursor), book.cell(self.grid.sheet, *cursor), date1904=book.date1904
-        )
+        cursor = self.grid.selection.cursor
+        if not self.editor.is_open:
+            self.formula_bar.show_cell(cell_name(*cursor), self.editor.text_at_cursor())
 
     def start_go_to(self) -> None:
         self.formula_bar.name_box.setFocus()

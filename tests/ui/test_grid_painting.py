@@ -125,7 +125,7 @@ def test_stale_cells_are_marked_and_tooltips_stay_plain(grid):
     put(grid, "C3", STALE)
     put(grid, "C4", 1e20, number_format='"<b>"0')
     assert inside(grid, "C3")[0, 0] == 0xE8A013 and len(ink(grid, "C3")) > 20
-    assert "until Excel recalculates" in tooltip(grid.surface, (2, 2), 64)
+    assert "not been computed" in tooltip(grid.surface, (2, 2), 64)
     assert "&lt;b&gt;1" in tooltip(grid.surface, (3, 2), 64)
 
 

@@ -1,13 +1,13 @@
 """Cells in words, for screen readers and tooltips."""
 
 import html
+import textwrap
 
 from mlr_desktop.ui.grid.surface import Surface
+from mlr_desktop.workbook.calculation import why_marked
 from mlr_desktop.workbook.cells import Kind
 from mlr_desktop.workbook.navigation import Position
 from mlr_desktop.workbook.ranges import cell_name
-
-STALE_TIP = "This formula's result is not known until Excel recalculates it."
 
 
 def _stored(surface: Surface, cell: Position) -> tuple[int, float, int]:
@@ -30,7 +30,7 @@ def tooltip(surface: Surface, cell: Position, width: int) -> str:
     kind, value, style = _stored(surface, cell)
     labeller, look = surface.labeller, surface.labeller.look(style)
     if kind == Kind.STALE:
-        text = STALE_TIP
+        text = textwrap.fill(why_marked(surface.book, surface.sheet, *surface.merges.at(*cell)[:2]), 70)
     elif kind == Kind.NUMBER and set(labeller.fitted(kind, value, look, width).text) == {"#"}:
         text = labeller.natural(kind, value, look).text
     else:

@@ -149,7 +149,11 @@ class Mouse:
         self._view.viewport().update()
 
     def _target(self, point: QPoint) -> Target:
-        return target_at(point, self._view.surface, self._view.scene, self._view.fill_handle_rect())
+        view = self._view
+        target = target_at(point, view.surface, view.scene, view.fill_handle_rect())
+        return (
+            Cells(view.scene.cell_at(point)) if view.is_pointing and not isinstance(target, Cells) else target
+        )
 
     def _select(self, cells: Cells, modifiers: Qt.KeyboardModifier) -> None:
         view, navigator = self._view, self._view.surface.navigator

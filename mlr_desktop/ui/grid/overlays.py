@@ -17,6 +17,8 @@ from mlr_desktop.workbook.ranges import Area
 @dataclass
 class Marks:
     outlines: Sequence[tuple[Area, QColor]] = ()
+    references: Sequence[tuple[Area, QColor]] = ()
+    """What the formula that is being typed refers to."""
     copied: Area | None = None
     fill_target: Area | None = None
     resize_guide: tuple[int, int] | None = None
@@ -31,7 +33,7 @@ def handle_rect(area: Area, rect: QRect, scene: Scene) -> QRect:
 
 
 def filter_buttons(surface: Surface, scene: Scene, pane: Pane) -> Iterator[tuple[Position, QRect, bool]]:
-    """The pane's buttons, each with its cell and whether its filter is active."""
+    """The pane's buttons, each with its cell and whether its column is filtered."""
     size = round(FILTER_BUTTON * surface.zoom)
     for found in surface.sheet.filters:
         for column in scene.columns.shown(pane.columns).tolist():
@@ -39,7 +41,8 @@ def filter_buttons(surface: Surface, scene: Scene, pane: Pane) -> Iterator[tuple
                 cell = scene.rect_in(pane, Area.cell(found.area.top, column))
                 if cell.intersects(pane.rect) and not cell.isEmpty():
                     button = QRect(cell.right() - size, cell.bottom() - size, size, size)
-                    yield (found.area.top, column), button.intersected(cell), found.active
+                    is_active = column in found.criteria if found.criteria else found.active
+                    yield (found.area.top, column), button.intersected(cell), is_active
 
 
 def paint_filter_buttons(painter: QPainter, surface: Surface, scene: Scene, pane: Pane) -> None:
@@ -48,10 +51,10 @@ def paint_filter_buttons(painter: QPainter, surface: Surface, scene: Scene, pane
     for _, rect, is_active in filter_buttons(surface, scene, pane):
         button, size = QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), rect.width() / 4.5
         painter.setPen(QPen(ACCENT if is_active else DIVIDER, 1))
-        painter.setBrush(QColor("#F7F8F8"))
+        painter.setBrush(ACCENT if is_active else QColor("#F7F8F8"))
         painter.drawRoundedRect(button, 2, 2)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(ACCENT if is_active else FAINT_INK)
+        painter.setBrush(PAPER if is_active else FAINT_INK)
         corners = ((-1, -0.5), (1, -0.5), (0, 0.7))
         painter.drawPolygon(QPolygonF([button.center() + QPointF(x, y) * size for x, y in corners]))
     painter.restore()
@@ -81,7 +84,7 @@ def paint_marks(
     is_single = len(selection.areas) == 1
     frame = scene.rect_in(pane, selection.active_area) if is_single else cursor
     _outline(painter, frame, ACCENT)
-    for area, color in marks.outlines:
+    for area, color in (*marks.outlines, *marks.references):
         painter.fillRect(scene.rect_in(pane, area), tinted(color, 22))
         _outline(painter, scene.rect_in(pane, area), color)
     for dashed, color in ((marks.copied, ACCENT), (marks.fill_target, FAINT_INK)):

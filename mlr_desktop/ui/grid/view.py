@@ -42,6 +42,8 @@ class GridView(QAbstractScrollArea):
     selection_changed = Signal()
     selection_picked = Signal()
     """The user changed the selection, by mouse or keys."""
+    pointed = Signal()
+    """The same, while `is_pointing`."""
     scrolled = Signal()
     """Cells may have moved in the window, so whatever is placed over one should follow."""
     zoom_changed = Signal(float)
@@ -61,6 +63,8 @@ class GridView(QAbstractScrollArea):
         self.book, self.sheet = Workbook(), Sheet("")
         self.surface = Surface(self.book, self.sheet, 1.0)
         self.marks = Marks()
+        self.is_pointing = False
+        """While a cell is being edited, picking cells only inserts references."""
         self._selection = self.surface.navigator.only((0, 0))
         self._places: dict[int, tuple[Selection, tuple[float, float]]] = {}
         self._drawings = DrawingPainter()
@@ -87,6 +91,10 @@ class GridView(QAbstractScrollArea):
         selection, offsets = self._places.get(sheet.key, (None, (0, 0)))
         self._rebuild(self.zoom, offsets)
         self._selection = selection or self._first_selection()
+        navigator, (row, column) = self.surface.navigator, self._selection.cursor
+        if row in sheet.filtered_rows:
+            # Otherwise what is typed next would go to a cell that cannot be seen.
+            self._selection = navigator.only((navigator.shown_from(VERTICAL, row), column))
         if is_other:
             self._mouse.cancel()
         self.setAccessibleDescription(spoken_text(self.surface, self._selection.cursor))
@@ -105,19 +113,25 @@ class GridView(QAbstractScrollArea):
     def selection(self) -> Selection:
         return self._selection
 
-    def select(self, areas: Sequence[Area], cursor: Position | None = None) -> None:
+    def select(self, areas: Sequence[Area], cursor: Position | None = None, *, reveal: bool = True) -> None:
         """Select the areas. A single cell stands for the merge that holds it."""
         merges = self.surface.merges
         whole = tuple(merges.around(area) if area.height == area.width == 1 else area for area in areas)
         if whole:
             cursor = cursor or (whole[0].top, whole[0].left)
-            self.reveal(*cursor)
+            if reveal:
+                self.reveal(*cursor)
             self._set_selection(Selection(whole, cursor))
 
     def pick(self, selection: Selection) -> None:
         """Select on the user's behalf, without scrolling."""
         self._set_selection(selection)
-        self.selection_picked.emit()
+        (self.pointed if self.is_pointing else self.selection_picked).emit()
+
+    def restore(self, selection: Selection) -> None:
+        """Go back to an earlier selection. Being the same object, it keeps a run of Tabs going."""
+        self.reveal(*selection.cursor)
+        self._set_selection(selection)
 
     def step(self, rows: int, columns: int) -> None:
         """Move the active cell as Enter (1, 0) and Tab (0, 1) do, or backwards with -1."""
@@ -127,6 +141,10 @@ class GridView(QAbstractScrollArea):
 
     def set_outlines(self, outlines: Sequence[tuple[Area, QColor]]) -> None:
         self.marks.outlines = tuple(outlines)
+        self.viewport().update()
+
+    def set_references(self, references: Sequence[tuple[Area, QColor]]) -> None:
+        self.marks.references = tuple(references)
         self.viewport().update()
 
     def set_copied(self, area: Area | None) -> None:

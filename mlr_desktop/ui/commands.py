@@ -1,0 +1,51 @@
+"""Makes a window's menu commands, each of which first enters a cell that is still being edited."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from mlr_desktop.ui.theme import icon
+
+Key = QKeySequence.StandardKey
+Need = Literal["nothing", "document", "cells"]
+
+
+class Commands:
+    def __init__(self, finish_typing: Callable[[], bool]) -> None:
+        self._finish_typing = finish_typing
+        self._needs: dict[QAction, Need] = {}
+
+    def add(
+        self,
+        menu: QMenu,
+        text: str,
+        run: Callable[[], object],
+        *keys: Key | str,
+        icon_name: str = "",
+        needs: Need = "document",
+        while_typing: bool = False,
+    ) -> QAction:
+        action = menu.addAction(text)
+        shortcuts = [
+            QKeySequence(k)
+            for key in keys
+            for k in ([key] if isinstance(key, str) else QKeySequence.keyBindings(key))
+        ]
+        # A key that is listed twice would be ambiguous, and do nothing.
+        action.setShortcuts(list({shortcut.toString(): shortcut for shortcut in shortcuts}.values()))
+        action.triggered.connect(lambda: (while_typing or self._finish_typing()) and run())
+        if icon_name:
+            action.setIcon(icon(icon_name))
+            action.setIconText(action.iconText())
+            shown_key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{action.iconText()} ({shown_key})" if shown_key else action.iconText())
+        self._needs[action] = needs
+        return action
+
+    def enable(self, *, has_document: bool, has_cells: bool) -> None:
+        """A sheet that is one big chart has no cells."""
+        met = {"nothing": True, "document": has_document, "cells": has_document and has_cells}
+        for action, need in self._needs.items():
+            action.setEnabled(met[need])

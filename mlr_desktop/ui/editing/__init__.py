@@ -1,0 +1,1 @@
+"""The cell editor, and the commands that change a workbook."""

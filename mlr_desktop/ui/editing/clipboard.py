@@ -1,0 +1,152 @@
+"""Cut, copy and paste, within this program's windows and with other programs."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent
+
+from mlr_desktop.document.document import Edit
+from mlr_desktop.document.editing import Change, Operation, sheet_with_key
+from mlr_desktop.ui.charts.separators import local_separators
+from mlr_desktop.ui.editing.edits import Edits
+from mlr_desktop.ui.editing.regional import local_conventions
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.editing.pasting import Block, as_text, copy, paste, paste_text
+from mlr_desktop.workbook.editing.writing import clear
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.progress import Progress
+from mlr_desktop.workbook.ranges import Area
+from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.structure import move_cells
+
+
+def _fingerprint(text: str) -> int:
+    """Windows changes the line ends of what it holds."""
+    return hash(text.replace("\r", ""))
+
+
+@dataclass
+class _Copied:
+    block: Block
+    fingerprint: int
+    owner: "Clipboard"
+    area: Area
+    is_cut: bool
+    is_outlined: bool = True
+
+
+class Clipboard(QObject):
+    _copied: _Copied | None = None
+    """Shared by all windows. It counts for as long as the system's clipboard holds its text."""
+
+    def __init__(self, edits: Edits) -> None:
+        super().__init__(edits.grid)
+        self._edits, self._grid, self._session = edits, edits.grid, edits.session
+        self._session.changed.connect(self._follow_workbook)
+        self._session.opened.connect(self._stop_offering)
+        self._grid.selection_changed.connect(self._show_outline)
+        self._grid.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() == Qt.Key.Key_Escape
+        ):
+            self._stop_offering()
+        return False
+
+    @property
+    def _own(self) -> _Copied | None:
+        copied = Clipboard._copied
+        return copied if copied and copied.owner is self and copied.is_outlined else None
+
+    def _show_outline(self) -> None:
+        own = self._own
+        self._grid.set_copied(own.area if own and own.block.sheet.key == self._grid.sheet.key else None)
+
+    def _stop_offering(self) -> None:
+        """What was cut stays where it is. It can still be pasted, as a copy."""
+        if own := self._own:
+            own.is_cut = own.is_outlined = False
+        self._show_outline()
+
+    def _follow_workbook(self) -> None:
+        if (own := self._own) and self._session.book is not own.block.book:
+            self._stop_offering()
+
+    def copy(self, *, cut: bool = False) -> None:
+        selection, key, separators = self._grid.selection, self._grid.sheet.key, local_separators()
+
+        def work(progress: Progress) -> tuple[Block, str]:
+            book = self._session.book
+            block = copy(book, sheet_with_key(book, key), selection.areas)
+            if cut and (len(selection.areas) > 1 or len(block.rows) < selection.active_area.height):
+                raise Problem(
+                    "Only one unbroken range can be cut, with no rows filtered out of it. "
+                    "Copy the cells instead, and then delete them."
+                )
+            return block, as_text(block, separators, progress)
+
+        def offer(outcome: tuple[Block, str]) -> None:
+            block, text = outcome
+            QGuiApplication.clipboard().setText(text)
+            area = Area(int(block.rows[0]), block.columns[0], int(block.rows[-1]), block.columns[-1])
+            Clipboard._copied = _Copied(block, _fingerprint(text), self, area, cut)
+            self._show_outline()
+
+        self._session.jobs.run("Copying", work, offer, self._session.refused.emit)
+
+    def paste(self, *, values_only: bool = False) -> None:
+        """It waits for a copy that may still be on its way to the clipboard."""
+        key, area, select = (
+            self._grid.sheet.key,
+            self._grid.selection.active_area,
+            self._edits.select_when_done(),
+        )
+
+        def start() -> None:
+            clipboard, copied = QGuiApplication.clipboard(), Clipboard._copied
+            text = clipboard.text()
+            pasting: Operation
+            if not copied or copied.fingerprint != _fingerprint(text):
+                if text:
+                    html = clipboard.mimeData().html()
+                    pasting = partial(
+                        paste_text, selected=area, text=text, conventions=local_conventions(), html=html
+                    )
+                    self._edits.submit(Change("Paste", key, area, pasting, makes_room=True), select)
+            elif copied.is_cut and copied.owner is self and not values_only:
+                self._edits.submit(
+                    Change("Move", key, area, _moving(copied, area), values_moved=True), select
+                )
+            else:
+                pasting = partial(paste, selected=area, block=copied.block, values_only=values_only)
+                self._edits.submit(
+                    Change("Paste", key, area, pasting, makes_room=True), partial(pasted, copied)
+                )
+
+        def pasted(copied: _Copied, edit: Edit) -> None:
+            select(edit)
+            if copied.is_cut and not values_only:
+                copied.owner._clear_cut(copied)
+
+        self._session.after_jobs(start)
+
+    def _clear_cut(self, copied: _Copied) -> None:
+        """The cells went to another window."""
+        self._edits.submit(
+            Change("Cut", copied.block.sheet.key, copied.area, partial(clear, areas=[copied.area]))
+        )
+
+
+def _moving(copied: _Copied, selected: Area) -> Operation:
+    source = copied.area
+
+    def move(book: Workbook, target: Sheet) -> tuple[Workbook, Area]:
+        origin = sheet_with_key(book, copied.block.sheet.key)
+        moved = move_cells(book, origin, source, target, selected.top, selected.left)
+        return moved, source.moved(selected.top - source.top, selected.left - source.left)
+
+    return move

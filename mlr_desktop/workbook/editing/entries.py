@@ -1,0 +1,163 @@
+"""Turns what a person types into cells, and a cell back into what they would type."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from mlr_desktop.workbook.book import Cell, Workbook
+from mlr_desktop.workbook.calculation import as_typed, parse_typed
+from mlr_desktop.workbook.cells import Column, Formula, Kind
+from mlr_desktop.workbook.display import plain_text
+from mlr_desktop.workbook.editing.cell_texts import date_text
+from mlr_desktop.workbook.editing.guards import check_size, covered_by_merges
+from mlr_desktop.workbook.editing.result_formats import result_format
+from mlr_desktop.workbook.editing.writing import (
+    Rows,
+    all_of,
+    cells_at,
+    mapped,
+    restyled,
+    unfiltered_rows,
+    write,
+)
+from mlr_desktop.workbook.formula_text import tokens
+from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS
+from mlr_desktop.workbook.navigation import Position
+from mlr_desktop.workbook.number_formats import is_date_format, is_percent_format
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.ranges import Area
+from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.spellings import Conventions, Meaning, read_texts
+from mlr_desktop.workbook.spellings.meanings import GENERAL
+from mlr_desktop.workbook.spellings.vocabulary import ERROR_CODES
+from mlr_desktop.workbook.styles import Style
+
+TEXT_FORMAT = "@"
+DATE_FORMATS = {"mdy": "m/d/yyyy", "dmy": "dd/mm/yyyy", "ymd": "yyyy-mm-dd"}
+_NUMERIC = Meaning.NUMBER, Meaning.DATE, Meaning.CODE
+
+
+def decimal_mark(conventions: Conventions) -> str:
+    return "," if conventions.decimal == "comma" else "."
+
+
+def _with_spelled_format(code: str, style: Style) -> Style:
+    """A cell keeps its format, unless it has none or one for another kind of number."""
+    own = style.number_format
+    is_other_kind = any(kind(code) and not kind(own) for kind in (is_date_format, is_percent_format))
+    return style._replace(number_format=code) if own == GENERAL or is_other_kind else style
+
+
+def _with_first_format(code: str, style: Style) -> Style:
+    return style._replace(number_format=code) if style.number_format == GENERAL else style
+
+
+def _wrapping(style: Style) -> Style:
+    return style._replace(alignment=style.alignment._replace(wrap=True))
+
+
+def _stored_text(book: Workbook, text: str) -> int:
+    if len(text) > MAX_CELL_CHARACTERS:
+        raise Problem(f"A cell holds at most {MAX_CELL_CHARACTERS:,} characters. Shorten the text.")
+    return book.texts.add(text)
+
+
+def read_entries(book: Workbook, texts: Sequence[str], old: Column, conventions: Conventions) -> Column:
+    """The cells that result from entering one text in each of `old`. None becomes a formula."""
+    reading = read_texts(texts, conventions, date1904=book.date1904)
+    kinds = np.full(len(texts), Kind.TEXT, np.uint8)
+    keeps_text = mapped(old.styles, lambda style: book.styles[style].number_format == TEXT_FORMAT) > 0
+    kinds[np.isin(reading.meanings, _NUMERIC) & ~keeps_text] = Kind.NUMBER
+    kinds[(reading.meanings == Meaning.BOOLEAN) & ~keeps_text] = Kind.BOOLEAN
+    kinds[reading.meanings == Meaning.BLANK] = Kind.EMPTY
+    for at in np.flatnonzero((reading.meanings == Meaning.MARK) & ~keeps_text).tolist():
+        kinds[at] = Kind.ERROR if texts[at] in ERROR_CODES else Kind.TEXT
+    values, styles = np.where(kinds == Kind.EMPTY, 0.0, reading.values), old.styles.copy()
+    words = np.flatnonzero((kinds == Kind.TEXT) | (kinds == Kind.ERROR)).tolist()
+    values[words] = [_stored_text(book, texts[at]) for at in words]
+    if broken := [at for at in words if "\n" in texts[at]]:
+        styles[broken] = restyled(book, styles[broken], _wrapping)
+    for index, code in enumerate(reading.format_codes):
+        if code != GENERAL:
+            spelled = (reading.formats == index) & (kinds == Kind.NUMBER)
+            styles[spelled] = restyled(book, styles[spelled], partial(_with_spelled_format, code))
+    return Column.of(old.rows, kinds, values, styles)
+
+
+def is_formula(text: str) -> bool:
+    """Like Excel, take +B2 and -SUM(B:B) for formulas too."""
+    if text.startswith(("+", "-")):
+        kinds = {token.kind for token in tokens(text)}
+        return "name" not in kinds and bool(kinds & {"area", "function"})
+    return text.startswith("=") and len(text) > 1
+
+
+def typed_formula(book: Workbook, text: str, style: Style, conventions: Conventions) -> str | None:
+    """The formula as it is stored, if the entry is one. A faulty one raises a Problem."""
+    if style.number_format == TEXT_FORMAT or not is_formula(text):
+        return None
+    return parse_typed(text.removeprefix("="), book, decimal=decimal_mark(conventions))
+
+
+def _typed_cells(book: Workbook, text: str, old: Column, conventions: Conventions) -> Column:
+    if text.startswith("'"):
+        return Column.of(old.rows, Kind.TEXT, _stored_text(book, text[1:]), old.styles)
+    styles, places = np.unique(old.styles, return_inverse=True)
+    samples = Column.of(np.arange(len(styles)), styles=styles)
+    cells = read_entries(book, [text] * len(styles), samples, conventions)
+    if "%" not in text:
+        # In a cell that shows percentages, 5 means 5%.
+        is_percent = mapped(cells.styles, lambda style: is_percent_format(book.styles[style].number_format))
+        scaled = np.flatnonzero((is_percent > 0) & (cells.kinds == Kind.NUMBER))
+        values = cells.values.copy()
+        values[scaled] = [float(f"{value / 100:.15g}") for value in values[scaled].tolist()]
+        cells = replace(cells, values=values)
+    return replace(cells[places], rows=old.rows)
+
+
+def enter(
+    book: Workbook, sheet: Sheet, areas: Sequence[Area], cursor: Position, text: str, conventions: Conventions
+) -> Workbook:
+    """Type into every cell of the areas. A formula reads as typed at the cursor, and shifts elsewhere."""
+    check_size(sum(area.height * area.width for area in areas))
+    formula = typed_formula(book, text, book.cell(sheet, *cursor).style, conventions)
+    targets: dict[int, list[Rows]] = defaultdict(list)
+    for area in areas:
+        rows = unfiltered_rows(sheet, area.top, area.bottom)
+        for column in area.columns:
+            targets[column].append(rows[~covered_by_merges(sheet, column, rows)])
+    cells = {}
+    for column, parts in targets.items():
+        old = cells_at(sheet, column, all_of(*parts))
+        if formula is None:
+            cells[column] = _typed_cells(book, text, old, conventions)
+        else:
+            shared = book.formulas.add(Formula(formula, *cursor))
+            code = result_format(book, sheet, formula, DATE_FORMATS[conventions.date_order or "ymd"])
+            styles = restyled(book, old.styles, partial(_with_first_format, code))
+            cells[column] = Column.of(old.rows, Kind.STALE, 0.0, styles, shared)
+    return write(book, sheet, cells)
+
+
+def entry_text(cell: Cell, conventions: Conventions, *, date1904: bool = False) -> str:
+    """What the formula bar shows: a text that, typed again, gives the same kind of cell."""
+    value, code, decimal = cell.value, cell.style.number_format, decimal_mark(conventions)
+    if cell.formula is not None:
+        return "=" + as_typed(cell.formula, decimal=decimal)
+    if isinstance(value, float):
+        day_format = DATE_FORMATS[conventions.date_order or "ymd"]
+        if is_date_format(code) and (text := date_text(value, code, day_format, date1904=date1904)):
+            return text
+        text = f"{plain_text(value * 100)}%" if is_percent_format(code) else plain_text(value)
+        return text.replace(".", decimal)
+    if isinstance(value, str) and value:
+        looks_like_more = code != TEXT_FORMAT and (
+            is_formula(value)
+            or value in ERROR_CODES
+            or read_texts([value], conventions).meanings[0] in (*_NUMERIC, Meaning.BOOLEAN)
+        )
+        return f"'{value}" if looks_like_more or value.startswith("'") else value
+    return plain_text(value)

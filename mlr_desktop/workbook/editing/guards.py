@@ -1,0 +1,88 @@
+"""What may not be edited: locked cells, PivotTables, and parts of array formulas or merges."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import NO_FORMULA, Column, Indexes, Kind, Mask, span
+from mlr_desktop.workbook.limits import MAX_FILLED_CELLS
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.ranges import Area, Reference, cell_name
+from mlr_desktop.workbook.sheet import Sheet
+
+_HOW_TO_UNPROTECT = "To change it, choose Review > Unprotect Sheet in Excel."
+
+
+def check_unprotected(sheet: Sheet) -> None:
+    if sheet.protected:
+        raise Problem(f'The sheet "{sheet.name}" is protected. {_HOW_TO_UNPROTECT}')
+
+
+def check_size(cell_count: int) -> None:
+    if cell_count > MAX_FILLED_CELLS:
+        raise Problem(f"That is more than {MAX_FILLED_CELLS:,} cells. Select fewer, and try again.")
+
+
+def check_unlocked(book: Workbook, sheet: Sheet, column: int, cells: Column) -> None:
+    if sheet.protected:
+        locked = [style for style in np.unique(cells.styles).tolist() if book.styles[style].locked]
+        if locked:
+            row = int(cells.rows[np.isin(cells.styles, locked).argmax()])
+            raise Problem(
+                f'{cell_name(row, column)} is locked, and the sheet "{sheet.name}" is protected. '
+                + _HOW_TO_UNPROTECT
+            )
+
+
+def _count_inside(area: Area, rows_by_column: Mapping[int, Indexes]) -> int:
+    inside = (
+        span(rows.astype(np.int32, copy=False), area.top, area.bottom)
+        for column, rows in rows_by_column.items()
+        if column in area.columns
+    )
+    return sum(part.stop - part.start for part in inside)
+
+
+def _array_areas(book: Workbook, sheet: Sheet, last_column: int) -> set[Area]:
+    """An array formula may be stored in its first cell alone, so the columns to the left count too."""
+    used = np.zeros(len(book.formulas) + 1, bool)
+    for index, cells in sheet.columns.items():
+        if index <= last_column and cells.formulas.max(initial=NO_FORMULA) != NO_FORMULA:
+            used[cells.formulas] = True
+    return {area for index in np.flatnonzero(used[:-1]).tolist() if (area := book.formulas[index].covers)}
+
+
+def check_whole_objects(book: Workbook, sheet: Sheet, rows_by_column: Mapping[int, Indexes]) -> None:
+    for area in sheet.pivots:
+        if _count_inside(area, rows_by_column):
+            raise Problem(
+                f"{area.text()} is a PivotTable, which only Excel can change. "
+                "Copy it and use Paste Values to get figures that you can edit."
+            )
+    for area in _array_areas(book, sheet, max(rows_by_column, default=-1)):
+        if 0 < _count_inside(area, rows_by_column) < area.height * area.width:
+            raise Problem(
+                f"{area.text()} holds one array formula, and a part of it cannot be changed. "
+                "Select all of it and press Delete, or change it in Excel."
+            )
+
+
+def covered_by_merges(sheet: Sheet, column: int, rows: Indexes) -> Mask:
+    """Which of the cells lie in a merge without being its first cell."""
+    covered, sorted_rows = np.zeros(len(rows), bool), rows.astype(np.int32, copy=False)
+    for merge in sheet.merges:
+        if merge.left <= column <= merge.right:
+            covered[span(sorted_rows, merge.top + (column == merge.left), merge.bottom)] = True
+    return covered
+
+
+def check_not_covered(sheet: Sheet, column: int, cells: Column) -> None:
+    unseen = cells.rows[covered_by_merges(sheet, column, cells.rows) & (cells.kinds != Kind.EMPTY)]
+    if len(unseen):
+        row = int(unseen[0])
+        raise Problem(
+            f"{cell_name(row, column)} is part of a merged cell, so a value there would not be seen. "
+            "Choose cells that are not merged.",
+            Reference(sheet.name, Area.cell(row, column)),
+        )

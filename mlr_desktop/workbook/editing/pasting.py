@@ -1,0 +1,184 @@
+"""Copies cells, and pastes them or another program's text."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+import numpy as np
+
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.cells import NO_FORMULA, Column, Formula, Kind, span
+from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904
+from mlr_desktop.workbook.editing.cell_texts import Speller, delimited_lines
+from mlr_desktop.workbook.editing.entries import read_entries
+from mlr_desktop.workbook.editing.guards import check_size
+from mlr_desktop.workbook.editing.unrounding import exact_numbers, unrounded
+from mlr_desktop.workbook.editing.writing import Rows, all_of, cells_at, mapped, unfiltered_rows, write
+from mlr_desktop.workbook.formula_text import tokens
+from mlr_desktop.workbook.number_formats import Separators, has_calendar_date
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.progress import Progress, unwatched
+from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area, cell_name
+from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.spellings import Conventions
+
+# A quote opens a field only if its partner closes it, so that 5" pipe and "a" b come through whole.
+_FIELD = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))(\t|\n)')
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Copied cells. The snapshot keeps them as they were, whatever is edited later."""
+
+    book: Workbook
+    sheet: Sheet
+    rows: Rows
+    columns: tuple[int, ...]
+
+
+def copy(book: Workbook, sheet: Sheet, areas: tuple[Area, ...]) -> Block:
+    if len({(a.top, a.bottom) for a in areas}) > 1 and len({(a.left, a.right) for a in areas}) > 1:
+        raise Problem("Several ranges can be copied together only if they share their rows or their columns.")
+    rows = all_of(*(unfiltered_rows(sheet, area.top, area.bottom) for area in areas))
+    if not len(rows):
+        raise Problem("The filter hides all of the selected cells, so there is nothing to copy.")
+    return Block(book, sheet, rows, tuple(sorted({column for area in areas for column in area.columns})))
+
+
+def stored_extent(sheet: Sheet) -> tuple[int, int]:
+    """The last row and column with a stored cell."""
+    last_rows = (int(cells.rows[-1]) for cells in sheet.columns.values() if len(cells))
+    return max(last_rows, default=0), max(sheet.columns, default=0)
+
+
+def as_text(block: Block, separators: Separators, progress: Progress = unwatched) -> str:
+    """For other programs. Whole rows and columns end where the sheet's content does."""
+    used, rows, columns = block.sheet.used_area or Area.cell(0, 0), block.rows, block.columns
+    if rows[-1] == MAX_ROWS - 1:
+        rows = rows[: max(1, span(rows, 0, used.bottom).stop)]
+    if columns[-1] == MAX_COLUMNS - 1:
+        columns = tuple(column for column in columns if column <= max(used.right, columns[0]))
+    parts = delimited_lines(Speller(block.book, separators), block.sheet, rows, columns, "\t", progress)
+    return "".join("\n".join(lines) + "\n" for lines in parts)
+
+
+def _landing(sheet: Sheet, selected: Area, height: int, width: int) -> tuple[Rows, range]:
+    """Where a block goes. It repeats across a selection that it fits evenly, and skips filtered rows."""
+    if selected in sheet.merges:
+        selected = Area.cell(selected.top, selected.left)
+    rows = unfiltered_rows(sheet, selected.top, selected.bottom)
+    # Whole lines are selected to say where to start, unless one cell is to go in all of them.
+    repeats_down = height * width == 1 or not selected.is_whole_columns
+    if len(rows) % height or not len(rows) or not repeats_down:
+        last = min(selected.top + height + len(sheet.filtered_rows), MAX_ROWS) - 1
+        rows = unfiltered_rows(sheet, selected.top, last)[:height]
+    repeats_across = not selected.width % width and not selected.is_whole_rows
+    columns = range(selected.left, selected.left + (selected.width if repeats_across else width))
+    reaches_end = selected.top == 0 and height > MAX_ROWS // 2
+    if (len(rows) < height and not reaches_end) or columns.stop > MAX_COLUMNS:
+        raise Problem(
+            f"The copied cells do not fit between {cell_name(selected.top, selected.left)} and the edge of "
+            "the sheet. Paste whole columns in row 1, and whole rows in column A."
+        )
+    return rows, columns
+
+
+def _area(rows: Rows, columns: range) -> Area:
+    return Area(int(rows[0]), columns[0], int(rows[-1]), columns[-1])
+
+
+def copyable_formula(book: Workbook, formula: Formula) -> int:
+    """The index of a formula that further cells can share."""
+    if formula.covers:
+        raise Problem(
+            f"{formula.covers.text()} holds an array formula, which only Excel can copy. "
+            "Use Paste Values to copy its results."
+        )
+    return book.formulas.add(Formula(formula.text, formula.row, formula.column))
+
+
+def _stands_alone(formula: Formula) -> bool:
+    """Whether it names no sheet, table or defined name, and so can go to another workbook."""
+    pieces = (token for token in tokens(formula.text) if token.text not in ("TRUE", "FALSE"))
+    return not any(token.prefix or token.kind in ("name", "brackets") for token in pieces)
+
+
+def _adopted(book: Workbook, origin: Workbook, cells: Column, *, values_only: bool) -> Column:
+    """The cells with their indexes pointing into the pools of `book`."""
+    is_foreign = book.texts is not origin.texts
+    has_same_sheets = not is_foreign and all(book.find_sheet(sheet.name) for sheet in origin.sheets)
+
+    def adopt_formula(index: int) -> int:
+        if index == NO_FORMULA or values_only:
+            return NO_FORMULA
+        formula = origin.formulas[index]
+        return copyable_formula(book, formula) if has_same_sheets or _stands_alone(formula) else NO_FORMULA
+
+    formulas = mapped(cells.formulas, adopt_formula)
+    if ((cells.kinds == Kind.STALE) & (formulas == NO_FORMULA)).any():
+        raise Problem("Some of the copied formulas have no result until Excel recalculates them.")
+    kinds = np.where(formulas == NO_FORMULA, cells.kinds, Kind.STALE)
+    values, styles = np.where(formulas == NO_FORMULA, cells.values, 0.0), cells.styles
+    if is_foreign:
+        words = (kinds == Kind.TEXT) | (kinds == Kind.ERROR)
+        values[words] = mapped(values[words].astype(int), lambda index: book.texts.add(origin.texts[index]))
+        is_day = mapped(styles, lambda index: has_calendar_date(origin.styles[index].number_format)) > 0
+        values[is_day & (kinds == Kind.NUMBER)] += DAYS_FROM_1900_TO_1904 * (origin.date1904 - book.date1904)
+        styles = mapped(styles, lambda i: i and book.styles.add(origin.styles[i]._replace(origin=0)))
+    return Column.of(cells.rows, kinds, values, styles, formulas)
+
+
+def paste(
+    book: Workbook, sheet: Sheet, selected: Area, block: Block, *, values_only: bool = False
+) -> tuple[Workbook, Area]:
+    """The new workbook, and the area that was pasted into."""
+    height, width = len(block.rows), len(block.columns)
+    rows, columns = _landing(sheet, selected, height, width)
+    area = _area(rows, columns)
+    # Beyond the stored cells of both sheets, whole rows and columns have nothing to bring or to replace.
+    (source_bottom, source_right), (bottom, right) = stored_extent(block.sheet), stored_extent(sheet)
+    if len(rows) <= height:
+        rows = rows[: max(span(block.rows, 0, source_bottom).stop, span(rows, 0, bottom).stop, 1)]
+    if len(columns) == width:
+        columns = columns[: max(source_right - block.columns[0], right - columns[0], 0) + 1]
+    check_size(len(rows) * len(columns))
+    cells, pattern = {}, np.arange(len(rows)) % height
+    for across, column in enumerate(columns):
+        source = cells_at(block.sheet, block.columns[across % width], block.rows[: len(rows)])
+        new = replace(_adopted(book, block.book, source, values_only=values_only)[pattern], rows=rows)
+        cells[column] = replace(new, styles=cells_at(sheet, column, rows).styles) if values_only else new
+    return write(book, sheet, cells), area
+
+
+def split_text(text: str) -> list[list[str]]:
+    """The fields of tab-separated text, row by row."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    if '"' not in text:
+        return [line.split("\t") for line in text.split("\n")]
+    lines: list[list[str]] = [[]]
+    for match in _FIELD.finditer(text + "\n"):
+        lines[-1].append(match[2] if match[1] is None else match[1].replace('""', '"'))
+        if match[3] == "\n":
+            lines.append([])
+    return lines[:-1]
+
+
+def paste_text(
+    book: Workbook, sheet: Sheet, selected: Area, text: str, conventions: Conventions, html: str = ""
+) -> tuple[Workbook, Area]:
+    """Text from outside never becomes a formula."""
+    lines = split_text(text)
+    height, width = len(lines), max(map(len, lines))
+    rows, columns = _landing(sheet, selected, height, width)
+    if len(rows) < height:
+        raise Problem(f"The copied text has {height:,} rows, which is more than there is room for.")
+    check_size(len(rows) * len(columns))
+    fields = list(zip_longest(*lines, fillvalue=""))
+    cells, exact = {}, exact_numbers(html, height, width)
+    for across, column in enumerate(columns):
+        texts = fields[across % width] * (len(rows) // height)
+        new = read_entries(book, texts, cells_at(sheet, column, rows), conventions)
+        cells[column] = (
+            new if exact is None else unrounded(new, np.resize(exact[:, across % width], len(rows)))
+        )
+    return write(book, sheet, cells), _area(rows, columns)

@@ -1,0 +1,139 @@
+"""Find and replace. Finding sees values and formulas; replacing changes only what was typed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.calculation import as_typed, parse_typed
+from mlr_desktop.workbook.cells import NO_FORMULA, Column, Formula, Kind, Mask
+from mlr_desktop.workbook.editing.cell_texts import Speller, Texts
+from mlr_desktop.workbook.editing.entries import decimal_mark, read_entries
+from mlr_desktop.workbook.editing.writing import mapped, stored_cells, without, write
+from mlr_desktop.workbook.formula_text import text_at
+from mlr_desktop.workbook.navigation import Position
+from mlr_desktop.workbook.number_formats import Separators
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.progress import Progress, unwatched
+from mlr_desktop.workbook.ranges import MAX_COLUMNS, Area, Reference, cell_name
+from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.spellings import Conventions
+from mlr_desktop.workbook.spellings.conventions import UNSTATED
+
+
+@dataclass(frozen=True)
+class Search:
+    text: str
+    match_case: bool = False
+    whole_cell: bool = False
+    conventions: Conventions = UNSTATED
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        escaped = re.escape(self.text)
+        return re.compile(rf"\A{escaped}\Z" if self.whole_cell else escaped, 0 if self.match_case else re.I)
+
+    @property
+    def decimal(self) -> str:
+        return decimal_mark(self.conventions)
+
+    def found_in(self, texts: Texts | list[str]) -> Mask:
+        return np.fromiter(map(bool, map(self.pattern.search, texts)), bool, len(texts))
+
+    def replaced(self, text: str, replacement: str) -> str:
+        return self.pattern.sub(lambda _: replacement, text)
+
+
+def _value_texts(book: Workbook, cells: Column, search: Search) -> Texts:
+    return Speller(book, Separators(search.decimal)).texts(cells)
+
+
+def _formula_text(formula: Formula, row: int, column: int, search: Search) -> str:
+    return "=" + as_typed(text_at(formula, row, column), decimal=search.decimal)
+
+
+def _in_values(book: Workbook, cells: Column, search: Search) -> Mask:
+    candidates = (cells.kinds != Kind.EMPTY) & (cells.kinds != Kind.STALE)
+    if not re.fullmatch(r"[-+0-9.,: eE]+", search.text):
+        candidates &= cells.kinds != Kind.NUMBER
+    candidates[candidates] = search.found_in(_value_texts(book, cells[candidates], search))
+    return candidates
+
+
+def _in_formulas(book: Workbook, column: int, cells: Column, search: Search) -> Mask:
+    # Down a column only row numbers change, so a search without digits can ask each formula once.
+    def may_match(index: int) -> bool:
+        if index == NO_FORMULA:
+            return False
+        formula = book.formulas[index]
+        text = _formula_text(formula, formula.row, column, search)
+        return re.sub("[0-9]", "", search.text).casefold() in re.sub("[0-9]", "", text).casefold()
+
+    found = mapped(cells.formulas, may_match) > 0
+    each = zip(cells.rows[found].tolist(), cells.formulas[found].tolist(), strict=True)
+    found[found] = search.found_in([_formula_text(book.formulas[i], row, column, search) for row, i in each])
+    return found
+
+
+def find_all(
+    book: Workbook, sheet: Sheet, areas: Sequence[Area], search: Search, progress: Progress = unwatched
+) -> np.ndarray:
+    """The shown cells that match, row by row, as the numbers that `place_number` gives."""
+    found, stored = [np.empty(0, np.int64)], stored_cells(sheet, areas)
+    for done, column in enumerate(stored.keys() - set(sheet.column_axis.hidden.tolist())):
+        progress(done / len(stored))
+        cells = stored[column]
+        rows = cells.rows[_in_values(book, cells, search) | _in_formulas(book, column, cells, search)]
+        found.append(without(rows, sheet.row_axis.hidden).astype(np.int64) * MAX_COLUMNS + column)
+    return np.sort(np.concatenate(found))
+
+
+def place_number(position: Position) -> int:
+    return position[0] * MAX_COLUMNS + position[1]
+
+
+def position_of(number: int) -> Position:
+    return divmod(number, MAX_COLUMNS)
+
+
+def _replaced_formulas(
+    book: Workbook, sheet: Sheet, column: int, cells: Column, search: Search, replacement: str
+) -> Column:
+    indexes: list[int] = []
+    for row, index in zip(cells.rows.tolist(), cells.formulas.tolist(), strict=True):
+        text = search.replaced(_formula_text(book.formulas[index], row, column, search), replacement)
+        # Formulas that were filled down stay one formula.
+        if indexes and text == _formula_text(book.formulas[indexes[-1]], row, column, search):
+            indexes.append(indexes[-1])
+            continue
+        try:
+            if book.formulas[index].covers or not text.startswith("="):
+                raise Problem("It can be changed only as a whole.")
+            stored = parse_typed(text[1:], book, decimal=search.decimal)
+            indexes.append(book.formulas.add(Formula(stored, row, column)))
+        except Problem as problem:
+            raise Problem(
+                f"Nothing was replaced, because of the formula in {cell_name(row, column)}. "
+                f"{problem.message}",
+                Reference(sheet.name, Area.cell(row, column)),
+            ) from None
+    return Column.of(cells.rows, Kind.STALE, 0.0, cells.styles, indexes)
+
+
+def replace_all(
+    book: Workbook, sheet: Sheet, areas: Sequence[Area], search: Search, replacement: str
+) -> tuple[Workbook, int]:
+    """The new workbook, and how many cells were changed."""
+    changed = {}
+    for column, cells in stored_cells(sheet, areas).items():
+        typed = cells[(cells.formulas == NO_FORMULA) & _in_values(book, cells, search)]
+        formulas = cells[_in_formulas(book, column, cells, search)]
+        if len(typed) or len(formulas):
+            texts = [search.replaced(text, replacement) for text in _value_texts(book, typed, search)]
+            changed[column] = read_entries(book, texts, typed, search.conventions).overlaid(
+                _replaced_formulas(book, sheet, column, formulas, search, replacement)
+            )
+    return write(book, sheet, changed), sum(map(len, changed.values()))

@@ -1,0 +1,77 @@
+"""Continues the series that the fill handle is dragged from. Step 0 is the first given item."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlr_desktop.workbook.cells import Floats, Indexes
+
+Cycles = Sequence[Sequence[str]]
+"""Lists of names that come round again, such as the months."""
+
+_MONTHS = "January February March April May June July August September October November December".split()
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_CYCLES = _MONTHS, _DAYS, [m[:3] for m in _MONTHS], [d[:3] for d in _DAYS], ["Q1", "Q2", "Q3", "Q4"]
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,15})([^0-9]*)", re.DOTALL)
+
+
+def _even_step(values: Sequence[int] | Indexes) -> int | None:
+    gaps = set(np.diff(values).tolist()) or {1}
+    return gaps.pop() if len(gaps) == 1 else None
+
+
+def continue_numbers(values: Floats, steps: Indexes) -> Floats:
+    """Along the straight line that fits best, as in Excel. One number alone is repeated."""
+    if len(values) == 1:
+        return np.full(len(steps), values[0])
+    middle = (len(values) - 1) / 2
+    places = np.arange(len(values)) - middle
+    slope = places @ (values - values.mean()) / (places @ places)
+    line = values.mean() + slope * (steps - middle)
+    # Without rounding, 0.1 and 0.2 would lead to 0.30000000000000004.
+    for decimals in range(13):
+        if np.array_equal(values.round(decimals), values) and np.ptp(np.diff(values).round(decimals)) == 0:
+            return line.round(decimals)
+    return line
+
+
+def continue_dates(values: Floats, steps: Indexes, *, date1904: bool) -> Floats:
+    """By days, or by months when the dates share a day of the month or all end one."""
+    if len(values) == 1:
+        return values[0] + steps
+    origin = np.datetime64("1904-01-01" if date1904 else "1899-12-30")
+    days = origin + values.astype(np.int64)
+    months = days.astype("datetime64[M]")
+    into_month, gap = (days - months).astype(int), _even_step(months.astype(int))
+    are_month_ends = ((days + 1).astype("datetime64[M]") != months).all()
+    if not gap or (values % 1).any() or not (are_month_ends or np.ptp(into_month) == 0):
+        return continue_numbers(values, steps)
+    reached = months[0] + gap * steps
+    last_days = (reached + 1).astype("datetime64[D]") - 1
+    found = (
+        last_days
+        if are_month_ends
+        else np.minimum(reached.astype("datetime64[D]") + into_month[0], last_days)
+    )
+    return (found - origin).astype(float)
+
+
+def continue_texts(texts: Sequence[str], steps: Indexes, cycles: Cycles = ()) -> list[str] | None:
+    """Months, weekdays, quarters and names such as Item 1. None if the texts are no series."""
+    for cycle in (*cycles, *_CYCLES):
+        folded = [name.casefold() for name in cycle]
+        if all(text.casefold() in folded for text in texts):
+            places = [folded.index(text.casefold()) for text in texts]
+            gaps = set((np.diff(places) % len(cycle)).tolist()) or {1}
+            if len(gaps) == 1:
+                case = str.upper if texts[0].isupper() else str.lower if texts[0].islower() else str
+                return [case(cycle[at]) for at in ((places[0] + gaps.pop() * steps) % len(cycle)).tolist()]
+    parts = [match.groups() for text in texts if (match := _NUMBERED.fullmatch(text))]
+    if len(parts) < len(texts) or len({(before, after) for before, _, after in parts}) > 1:
+        return None
+    gap, (before, digits, after) = _even_step([int(part[1]) for part in parts]), parts[0]
+    if gap is None:
+        return None
+    width = len(digits) if digits.startswith("0") else 1
+    return [f"{before}{abs(int(digits) + gap * step):0{width}}{after}" for step in steps.tolist()]
