@@ -97,10 +97,10 @@ def edit_and_save(path, seed, saved, count, calculate=False):
     for _ in range(count):
         after, moved = random_edit(book, chance)
         book = recalculate(book, after, values_moved=moved) if calculate else after
-    save_file(opened.source, opened.source.workbook, saved)
+    save_file(opened.source, opened.workbook, saved)
     assert parts_of(saved) == parts_of(path)
     save_file(opened.source, book, saved)
-    assert described(open_file(saved).source.workbook) == described(book)
+    assert described(open_file(saved).workbook) == described(compute_missing(book))
     return book
 
 
@@ -159,3 +159,24 @@ def test_a_deleted_sheet_leaves_nothing_behind(tmp_path):
     opened = open_file(path)
     save_file(opened.source, structure.delete_sheet(opened.workbook, opened.workbook.sheets[0]), path)
     assert not [name for name, xml in parts_of(path).items() if b"secret" in xml or b">note<" in xml]
+
+
+@needs_shared
+def test_a_removed_chart_leaves_the_file(tmp_path):
+    opened = open_file(SHARED / "workbooks" / "three-charts.xlsx")
+    sheet = next(sheet for sheet in opened.workbook.sheets if sheet.drawings)
+    book = structure.remove_drawing(opened.workbook, sheet, sheet.drawings[0])
+    save_file(opened.source, book, saved := tmp_path / "saved.xlsx")
+    assert described(open_file(saved).workbook) == described(book)
+    assert sum(name.startswith("xl/charts/chart") for name in parts_of(saved)) == 2
+
+
+@needs_shared
+def test_pivot_sources_follow_and_cannot_be_deleted(tmp_path):
+    opened = open_file(SHARED / "workbooks" / "pivots.xlsx")
+    sheet = opened.workbook.sheet("DataSheet")
+    with pytest.raises(Problem, match="PivotTable"):
+        structure.delete_sheet(opened.workbook, sheet)
+    book = structure.rename_sheet(structure.insert_lines(opened.workbook, sheet, "rows", 0, 2), sheet, "A B")
+    save_file(opened.source, book, saved := tmp_path / "saved.xlsx")
+    assert open_file(saved).workbook.sheets[0].ties.pivot_sources[0].startswith("'A B'!$A$3:")

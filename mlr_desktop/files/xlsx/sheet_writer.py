@@ -79,7 +79,7 @@ class SheetWriter:
             _write_merges(root, sheet)
         if sheet.frozen != before.frozen:
             _write_frozen_panes(root, sheet)
-        if sheet.filter != before.filter:
+        if sheet.filter != before.filter or (sheet.filter and trail.own_stages):
             self._write_filter(root, sheet)
         if sheet.tables != before.tables or trail.stages:
             write_tables(self._edit, part, root, self._book, sheet, trail)
