@@ -397,6 +397,18 @@ def test_sheets(shop, monkeypatch):
     assert names() == ["Data"]
 
 
+def test_a_cell_being_typed_is_entered_before_the_dialog_runs(app):
+    rows = [["y", "x"], [1, 1], [3, 2], [2, 3], [5, 4], [4, 7]]
+    app.open(write_workbook(app.folder / "xy.xlsx", rows))
+    app.shortcut("Ctrl+Shift+R")
+    refocus(app)
+    enter(app, "A6", "40")
+    app.dialog.activateWindow()
+    app.qtbot.waitUntil(app.dialog.isActiveWindow)
+    app.click(app.dialog.ok_button)
+    assert app.value("B18") == pytest.approx(np.polyfit([1, 2, 3, 4, 7], [1, 3, 2, 5, 40], 1)[0])
+
+
 def test_deleting_a_chart(app):
     app.open(write_workbook(app.folder / "xy.xlsx", [["y", "x"], [1, 1], [3, 2], [2, 3], [5, 4], [4, 7]]))
     app.shortcut("Ctrl+Shift+R")

@@ -100,10 +100,10 @@ def test_keys(qtbot, grid, keys, expected):
     assert grid.viewport().rect().contains(grid.cell_rect(*grid.selection.cursor))
 
 
-def test_step_stays_inside_a_selection(grid):
+def test_enter_stays_inside_a_selection(grid, qtbot):
     grid.select([parse_area("B2:C3")])
-    grid.step(1, 0)
-    grid.step(1, 0)
+    qtbot.keyClick(grid, Qt.Key.Key_Return)
+    qtbot.keyClick(grid, Qt.Key.Key_Return)
     assert (selected(grid), cell_name(*grid.selection.cursor)) == ("B2:C3", "C2")
     assert grid.accessibleDescription() == "C2 7"
 

@@ -136,7 +136,6 @@ def test_rows_grow_unless_they_have_a_height(grid):
         put(grid, address, "several words that must wrap", alignment=Alignment(wrap=True))
     heights = [grid.cell_rect(row, 0).height() for row in range(4)]
     assert heights[0] == heights[3] == 20 and min(heights[1:3]) > 35
-    assert grid.fitting_height(3) == pytest.approx(heights[2] * 72 / 96)
 
 
 def test_fitting_width_finds_the_one_wide_number_in_a_full_column(grid):

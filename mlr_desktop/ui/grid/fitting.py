@@ -10,7 +10,7 @@ from mlr_desktop.workbook.axes import PIXELS_PER_DIGIT, PIXELS_PER_POINT
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Column, Floats, Indexes, Kind, Mask
 from mlr_desktop.workbook.navigation import Merges
-from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area
+from mlr_desktop.workbook.ranges import MAX_ROWS, Area
 from mlr_desktop.workbook.sheet import Sheet
 
 MAX_WIDTH, MAX_HEIGHT = 255.0, 409.5
@@ -73,14 +73,6 @@ class Fitter:
                 width = max(map(label.face.width, label.text.splitlines()), default=0)
             widest = max(widest, width + look.margins + FILTER_BUTTON * (row in buttons))
         return min(math.ceil(widest + 3) / PIXELS_PER_DIGIT, MAX_WIDTH)
-
-    def height(self, sheet: Sheet, merges: Merges, row: int) -> float:
-        heights = [sheet.row_axis.default_size]
-        for column, cells in sheet.columns_in(Area(row, 0, row, MAX_COLUMNS - 1)):
-            heights += self._heights(_unmerged(cells, column, merges), sheet.column_axis.size_of(column))[
-                1
-            ].tolist()
-        return max(heights)
 
     def grown_heights(self, sheet: Sheet, merges: Merges) -> Floats:
         """What each row needs for large fonts and wrapped text, up to the last that needs anything."""

@@ -62,7 +62,7 @@ class Keys:
         elif key in _PAGES and not control:
             self._turn_page(HORIZONTAL if alt else VERTICAL, _PAGES[key], extend=shift)
         elif key in _STEPS and not (control or alt):
-            view.pick(self.stepped(_STEPS[key], -1 if shift or key == Key.Key_Backtab else 1))
+            view.pick(self._stepped(_STEPS[key], -1 if shift or key == Key.Key_Backtab else 1))
             view.reveal(*view.selection.cursor)
         elif key == Key.Key_Home and not alt:
             self._go_home(to_top=control, extend=shift)
@@ -87,7 +87,7 @@ class Keys:
             return False
         return True
 
-    def stepped(self, axis: int, direction: int) -> Selection:
+    def _stepped(self, axis: int, direction: int) -> Selection:
         """Where Enter or Tab goes. After a run of Tabs, Enter returns to the run's first column."""
         navigator, selection = self._navigator, self._view.selection
         run, self._tab_run = self._tab_run, None

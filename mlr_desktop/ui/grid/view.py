@@ -133,12 +133,6 @@ class GridView(QAbstractScrollArea):
         self.reveal(*selection.cursor)
         self._set_selection(selection)
 
-    def step(self, rows: int, columns: int) -> None:
-        """Move the active cell as Enter (1, 0) and Tab (0, 1) do, or backwards with -1."""
-        if rows or columns:
-            self._set_selection(self._keys.stepped(HORIZONTAL if columns else VERTICAL, columns or rows))
-            self.reveal(*self._selection.cursor)
-
     def set_outlines(self, outlines: Sequence[tuple[Area, QColor]]) -> None:
         self.marks.outlines = tuple(outlines)
         self.viewport().update()
@@ -185,9 +179,6 @@ class GridView(QAbstractScrollArea):
 
     def fitting_width(self, column: int) -> float:
         return self.surface.fitter.width(self.sheet, self.surface.merges, column)
-
-    def fitting_height(self, row: int) -> float:
-        return self.surface.fitter.height(self.sheet, self.surface.merges, row)
 
     def scroll_to(self, down: int, across: int) -> None:
         self.scene = self._scene_at(down, across)

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import NO_FORMULA, Column, Indexes, Kind, Mask, span
+from mlr_desktop.workbook.cells import Column, Indexes, Kind, Mask, span
 from mlr_desktop.workbook.limits import MAX_FILLED_CELLS
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.ranges import Area, Reference, cell_name
 from mlr_desktop.workbook.sheet import Sheet
+from mlr_desktop.workbook.structure.formulas import array_areas
+from mlr_desktop.workbook.structure.guards import pivot_areas
 
 _HOW_TO_UNPROTECT = "To change it, choose Review > Unprotect Sheet in Excel."
 
@@ -44,23 +46,14 @@ def _count_inside(area: Area, rows_by_column: Mapping[int, Indexes]) -> int:
     return sum(part.stop - part.start for part in inside)
 
 
-def _array_areas(book: Workbook, sheet: Sheet, last_column: int) -> set[Area]:
-    """An array formula may be stored in its first cell alone, so the columns to the left count too."""
-    used = np.zeros(len(book.formulas) + 1, bool)
-    for index, cells in sheet.columns.items():
-        if index <= last_column and cells.formulas.max(initial=NO_FORMULA) != NO_FORMULA:
-            used[cells.formulas] = True
-    return {area for index in np.flatnonzero(used[:-1]).tolist() if (area := book.formulas[index].covers)}
-
-
 def check_whole_objects(book: Workbook, sheet: Sheet, rows_by_column: Mapping[int, Indexes]) -> None:
-    for area in sheet.pivots:
+    for area in pivot_areas(sheet):
         if _count_inside(area, rows_by_column):
             raise Problem(
                 f"{area.text()} is a PivotTable, which only Excel can change. "
                 "Copy it and use Paste Values to get figures that you can edit."
             )
-    for area in _array_areas(book, sheet, max(rows_by_column, default=-1)):
+    for area in array_areas(book, sheet):
         if 0 < _count_inside(area, rows_by_column) < area.height * area.width:
             raise Problem(
                 f"{area.text()} holds one array formula, and a part of it cannot be changed. "
