@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
+from mlr_desktop.ui.charts.axes import Plot
 from mlr_desktop.ui.charts.legend import paint_legend
 from mlr_desktop.ui.charts.pie import paint_pie, slices_of
 from mlr_desktop.ui.charts.plots import paint_categories, paint_scatter
@@ -11,7 +12,8 @@ from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.drawings import Chart
 
 
-def paint_chart(painter: QPainter, rect: QRectF, chart: Chart, book: Workbook) -> None:
+def paint_chart(painter: QPainter, rect: QRectF, chart: Chart, book: Workbook) -> Plot | None:
+    """Returns the plot of a scatter chart, which tells where its points are."""
     painter.save()
     try:
         painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
@@ -20,18 +22,17 @@ def paint_chart(painter: QPainter, rect: QRectF, chart: Chart, book: Workbook) -
         painter.setBrush(QColor("white"))
         painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5))
         room = rect.adjusted(12, 10, -14, -10)
-        if room.isValid():
-            _paint_contents(painter, room, chart, book)
+        return _paint_contents(painter, room, chart, book) if room.isValid() else None
     finally:
         painter.restore()
 
 
-def _paint_contents(painter: QPainter, room: QRectF, chart: Chart, book: Workbook) -> None:
+def _paint_contents(painter: QPainter, room: QRectF, chart: Chart, book: Workbook) -> Plot | None:
     heading = Lettering(14, "#24292E", QFont.Weight.DemiBold)
     if height := heading.paint(painter, room, chart.title, most_lines=2 if room.height() > 150 else 1):
         room.setTop(room.top() + height + 6)
     if not chart.series:
-        return
+        return None
     is_pie = chart.series[0].kind == "pie"
     slices = slices_of(chart.series[0], book) if is_pie else []
     entries = [entry for entry, _ in slices] if is_pie else chart.series
@@ -40,6 +41,7 @@ def _paint_contents(painter: QPainter, room: QRectF, chart: Chart, book: Workboo
     if is_pie:
         paint_pie(painter, room, slices, book)
     elif all(series.kind == "scatter" for series in chart.series):
-        paint_scatter(painter, room, chart, book)
+        return paint_scatter(painter, room, chart, book)
     else:
         paint_categories(painter, room, chart, book)
+    return None

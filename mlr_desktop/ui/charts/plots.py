@@ -51,7 +51,7 @@ def _paint_points(painter: QPainter, plot: Plot, x: Floats, y: Floats, series: S
         marks.paint_markers(painter, x[inside], y[inside], series)
 
 
-def paint_scatter(painter: QPainter, room: QRectF, chart: Chart, book: Workbook) -> None:
+def paint_scatter(painter: QPainter, room: QRectF, chart: Chart, book: Workbook) -> Plot | None:
     x_values = [values_of(series.x, book) for series in chart.series]
     y_values = [values_of(series.y, book) for series in chart.series]
     ys = [values.numbers for values in y_values]
@@ -65,6 +65,7 @@ def paint_scatter(painter: QPainter, room: QRectF, chart: Chart, book: Workbook)
     if plot := paint_axes(painter, room, bottom, left):
         for series, x, y in zip(chart.series, xs, ys, strict=True):
             _paint_points(painter, plot, x, y, series)
+    return plot
 
 
 def _stacks(chart: Chart, heights: list[Floats]) -> list[tuple[Floats, Floats]]:
