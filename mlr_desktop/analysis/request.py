@@ -71,6 +71,8 @@ class RegressionRequest:
     use_as: tuple[tuple[str, Use], ...] = ()
     """Columns of `y` and `x` that enter through a function."""
     second_order: bool = False
+    dropped: tuple[str, ...] = ()
+    """Terms to leave out after all. A column's name takes its powers and products with it."""
     baselines: tuple[tuple[str, str], ...] = ()
     centre: bool = False
     weights: str = ""

@@ -29,11 +29,21 @@ from mlr_desktop.workbook.progress import Progress
 class Specification:
     response: Factor
     terms: list[Term]
-    weights: str | None
-    by: str | None
+    x: tuple[str, ...]
+    """The names of the columns in the request's `x`."""
+    roles: dict[str, str]
+    """The names of the columns that the request's `weights`, `by`, `time` and `series` stand for."""
     timeline: Timeline
     data: Dataset
     """Y first. It still has the rows with missing values, among them those to forecast."""
+
+    @property
+    def weights(self) -> str:
+        return self.roles["weights"]
+
+    @property
+    def by(self) -> str:
+        return self.roles["by"]
 
     @property
     def needed(self) -> list[str]:
@@ -119,10 +129,9 @@ def specify(book: Workbook, request: RegressionRequest, progress: Progress) -> S
             f"{quoted(response.input.name)} is the Y column, so it cannot also be an X. Take it out of X."
         )
         raise Problem(message, columns.sources[0].reference)
-    weights, by, time, series = (
-        columns.required(text) if text.strip() else None
-        for text in (request.weights, request.by, request.time, request.series)
-    )
+    asked = {"weights": request.weights, "by": request.by, "time": request.time, "series": request.series}
+    roles = {role: columns.required(text) if text.strip() else "" for role, text in asked.items()}
+    weights, by, time, series = roles.values()
     options = replace(request.data, categorical=(*request.data.categorical, *filter(None, [by])))
     data = read_dataset(book, finder, columns.sources, options, progress)
     for name in filter(None, (weights, time)):
@@ -132,11 +141,11 @@ def specify(book: Workbook, request: RegressionRequest, progress: Progress) -> S
                 data[name].source.reference,
             )
 
-    timeline = Timeline(time, tuple(dict.fromkeys(filter(None, (by, series)))), book.date1904)
+    timeline = Timeline(time or None, tuple(dict.fromkeys(filter(None, (by, series)))), book.date1904)
     data = _with_derived_inputs(data, terms, timeline)
     if request.second_order:
         terms = _with_second_order(terms, data)
-    specification = Specification(response, terms, weights, by, timeline, data)
+    specification = Specification(response, terms, tuple(columns.x), roles, timeline, data)
     _check_factors(specification)
     return specification
 

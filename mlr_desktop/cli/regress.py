@@ -52,6 +52,7 @@ def _parser() -> CommandParser:
         nargs=2,
         **repeats(("NAME", "HOW"), f"use a column through one of {', '.join(get_args(Use))}"),
     )
+    add("--drop", dest="dropped", **repeats("T", "leave out this term, or this column of an X range"))
     add("--second-order", **_switch("add every square and every product of two"))
     add(
         "--baseline",
