@@ -17,6 +17,7 @@ from mlr_desktop.analysis.terms import (
     TermParser,
     distinct_terms,
     second_order,
+    term_name,
 )
 from mlr_desktop.analysis.timeline import Timeline
 from mlr_desktop.workbook.book import Workbook
@@ -145,9 +146,20 @@ def specify(book: Workbook, request: RegressionRequest, progress: Progress) -> S
     data = _with_derived_inputs(data, terms, timeline)
     if request.second_order:
         terms = _with_second_order(terms, data)
+    terms = _without(terms, request.dropped)
     specification = Specification(response, terms, tuple(columns.x), roles, timeline, data)
     _check_factors(specification)
     return specification
+
+
+def _without(terms: list[Term], dropped: tuple[str, ...]) -> list[Term]:
+    names = [{folded(term_name(term)), *(folded(factor.input.name) for factor in term)} for term in terms]
+    if unknown := [name for name in dropped if not any(folded(name) in own for own in names)]:
+        raise Problem(f"{quoted(unknown[0])} is not among the X, so it cannot be dropped.")
+    kept = [term for term, own in zip(terms, names, strict=True) if own.isdisjoint(map(folded, dropped))]
+    if not kept:
+        raise Problem("Every X has been dropped. Keep at least one.")
+    return kept
 
 
 def _with_derived_inputs(data: Dataset, terms: list[Term], timeline: Timeline) -> Dataset:

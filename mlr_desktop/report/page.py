@@ -39,6 +39,11 @@ def closing(style: Style) -> Style:
     return style._replace(border=style.border._replace(bottom=Edge("medium")))
 
 
+def text_width(text: str) -> float:
+    """Capitals and East Asian letters are wider than the digits that widths count."""
+    return sum(2 if ord(c) > 0x2E7F else 1.25 if c.isupper() or c in "mw%" else 0.95 for c in text)
+
+
 class Run(NamedTuple):
     """Numbers down a column. NaN stands for #N/A."""
 
@@ -77,17 +82,14 @@ class Page:
     charts: list[PlacedChart] = field(default_factory=list)
     chart_corner: tuple[int, int] = (0, 0)
     chart_data: "Page | None" = None
+    text: str = ""
+    """What a terminal shows instead of the cells, for a page of prose."""
 
     def _fit(self, column: int, value: Value, style: Style) -> None:
         text = (
             format_value(value, style.number_format).text if isinstance(value, float) else plain_text(value)
         )
-        # Capitals and East Asian letters are wider than the digits that widths count.
-        length = (
-            sum(2 if ord(c) > 0x2E7F else 1.25 if c.isupper() or c in "mw%" else 0.95 for c in text)
-            if isinstance(value, str)
-            else len(text)
-        )
+        length = text_width(text) if isinstance(value, str) else len(text)
         self.widths[column] = max(self.widths.get(column, 0), min(length + _PADDING, _WIDEST_COLUMN))
 
     def put(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mlr_desktop.analysis.findings import Findings, find
 from mlr_desktop.analysis.forecast import Forecasts
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.regression import RegressionResult
@@ -24,6 +25,8 @@ def regression_record(result: RegressionResult) -> Record:
     model, request = result.model, result.model.request
     record = _model_record(model)
     record |= {"dropped_rows": model.data.dropped_rows + 1, "notes": [note.text for note in result.notes]}
+    if request.findings:
+        record["findings"] = _findings_record(find(result))
     if result.search:
         record |= _search_record(result.search, model)
     if result.forecasts:
@@ -68,6 +71,22 @@ def _model_record(model: Model) -> Record:
         "f_p": f_p_value(fit),
     }
     return record
+
+
+def _findings_record(findings: Findings) -> Record:
+    return {
+        "headline": findings.headline,
+        "equation": findings.equation,
+        "summary": findings.summary,
+        "effects": [{"name": e.name, "sentence": e.sentence, "clear": e.clear} for e in findings.effects],
+        "drivers": [driver._asdict() for driver in findings.drivers],
+        "drivers_note": findings.drivers_note,
+        "checks": [
+            {key: getattr(check, key) for key in ("title", "verdict", "label", "sentence")}
+            | {"cures": [cure.label for cure in check.cures]}
+            for check in findings.checks
+        ],
+    }
 
 
 def _forecast_record(model: Model, tables: list[Forecasts]) -> Record:

@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from mlr_desktop.analysis.findings import find
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.regression import RegressionResult
+from mlr_desktop.report.findings import findings_page
 from mlr_desktop.report.forecasts import forecasts_page
 from mlr_desktop.report.groups import groups_page
 from mlr_desktop.report.page import Page
@@ -15,6 +17,9 @@ from mlr_desktop.workbook.progress import Progress, unwatched
 def regression_report(result: RegressionResult, progress: Progress = unwatched) -> Report:
     model = result.model
     pages: dict[str, Page] = {}
+    findings = find(result, progress) if model.request.findings else None
+    if findings:
+        pages["Findings"] = findings_page(model, findings)
     if result.forecasts:
         pages["Forecasts"] = forecasts_page(model, result.forecasts)
     if result.groups:
@@ -22,7 +27,7 @@ def regression_report(result: RegressionResult, progress: Progress = unwatched) 
     progress(1)
     beside = _side_columns(model) if model.request.beside_data else []
     return Report(
-        "Regression", model.data, result.notes, partial(summary_page, result), pages, beside, result
+        "Regression", model.data, result.notes, partial(summary_page, result), pages, beside, result, findings
     )
 
 

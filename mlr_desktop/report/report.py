@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlr_desktop.analysis.dataset import Dataset
+from mlr_desktop.analysis.findings.parts import Findings
 from mlr_desktop.analysis.messages import Note
 from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.report.page import Page
@@ -34,3 +35,4 @@ class Report:
     """By the word that ends their sheet's name."""
     beside: list[SideColumn] = field(default_factory=list)
     regression: RegressionResult | None = None
+    findings: Findings | None = None

@@ -1,12 +1,26 @@
 """Gathers the findings of one result."""
 
-from mlr_desktop.analysis.findings import overview
+from mlr_desktop.analysis.findings import model_checks, overview, residual_checks
 from mlr_desktop.analysis.findings.drivers import drivers_chart, rank_drivers
 from mlr_desktop.analysis.findings.effects import effects_of
+from mlr_desktop.analysis.findings.evidence import Evidence
 from mlr_desktop.analysis.findings.parts import Findings
 from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.stats.arrays import quietly
 from mlr_desktop.workbook.progress import Progress, unwatched
+
+_CHECKS = (
+    model_checks.enough_data,
+    residual_checks.straight_line,
+    residual_checks.even_spread,
+    residual_checks.normal_residuals,
+    residual_checks.independence,
+    model_checks.overlap,
+    residual_checks.unusual_rows,
+    model_checks.overfitting,
+    model_checks.shared_trend,
+    model_checks.leak,
+)
 
 
 @quietly
@@ -16,6 +30,10 @@ def find(result: RegressionResult, progress: Progress = unwatched) -> Findings:
     shares = dict(drivers)
     effects = sorted(effects_of(model), key=lambda effect: (not effect.clear, -shares.get(effect.name, 0)))
     accuracy = overview.accuracy(model)
+    evidence, checks = Evidence(model), []
+    for done, check in enumerate(_CHECKS, 2):
+        progress(done / (len(_CHECKS) + 2))
+        checks.append(check(evidence))
     return Findings(
         overview.headline(model, accuracy, drivers, effects),
         overview.equation(model),
@@ -23,6 +41,6 @@ def find(result: RegressionResult, progress: Progress = unwatched) -> Findings:
         effects,
         drivers,
         note,
-        [],
+        checks,
         drivers_chart(model, drivers),
     )
