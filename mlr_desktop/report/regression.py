@@ -6,6 +6,7 @@ from mlr_desktop.analysis.findings import find
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.report.findings import findings_page
+from mlr_desktop.report.calculator import calculator_page
 from mlr_desktop.report.forecasts import forecasts_page
 from mlr_desktop.report.groups import groups_page
 from mlr_desktop.report.page import Page
@@ -24,6 +25,8 @@ def regression_report(result: RegressionResult, progress: Progress = unwatched) 
         pages["Forecasts"] = forecasts_page(model, result.forecasts)
     if result.groups:
         pages["Groups"] = groups_page(result)
+    if model.request.calculator:
+        pages["Calculator"] = calculator_page(model)
     progress(1)
     beside = _side_columns(model) if model.request.beside_data else []
     return Report(
