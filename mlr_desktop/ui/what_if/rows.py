@@ -26,7 +26,7 @@ class LevelRow(QWidget):
         self.list = ChoiceList()
         self.list.addItems(levels)
         self.list.setAccessibleName(dial.label)
-        self.list.currentIndexChanged.connect(self.changed)
+        self.list.currentIndexChanged.connect(self._read_list)
         self.controls: list[QWidget] = [self.list]
         self._level = Remark(_SMALL)
         layout = _column(self)
@@ -46,6 +46,9 @@ class LevelRow(QWidget):
         # A name that the list may cut short is spelled out below it.
         self._level.say(self.list.currentText())
         self._level.setVisible(len(self.list.currentText()) > 3 * _SHORT_LEVEL)
+
+    def _read_list(self, index: int) -> None:
+        self.changed.emit(float(index))
 
 
 class NumberRow(QWidget):
