@@ -16,7 +16,7 @@ def main() -> int:
         multiprocessing.freeze_support()
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else ""
-    if first == "regress":
+    if first in ("regress", "rerun", "compare"):
         from mlr_desktop import cli
 
         return cli.main(arguments)

@@ -23,8 +23,8 @@ settings.load_profile("seeded")
 def regress(capfd):
     """Run the command. Gives its JSON, its text, or its error message."""
 
-    def run(path, *options):
-        status = cli.main(["regress", str(path), *map(str, options)])
+    def run(path, *options, command="regress"):
+        status = cli.main([command, str(path), *map(str, options)])
         printed, errors = capfd.readouterr()
         assert (bool(printed), bool(errors)) == (not status, bool(status))
         return errors if status else json.loads(printed) if "--json" in options else printed

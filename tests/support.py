@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -58,7 +58,7 @@ needs_validator = needs(
 def validation_errors(path):
     """What Microsoft's Open XML SDK finds wrong with a file."""
     report = json.loads(subprocess.run([VALIDATOR, path], capture_output=True, timeout=120).stdout)
-    return {(error["description"], error.get("path")) for error in report["errors"]}
+    return Counter((error["description"], error.get("path")) for error in report["errors"])
 
 
 @cache

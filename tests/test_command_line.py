@@ -61,7 +61,8 @@ def test_a_new_path_gets_the_input_and_an_existing_one_is_added_to(regress, tmp_
     assert "SUMMARY OUTPUT" in regress(source, *MODEL, "--output", new)
     regress(new, *MODEL, "--output", new, "--output-sheet", "Again")
     regress(UNTIDY / "title-rows.csv", *MODEL, "--output", new)
-    assert openpyxl.load_workbook(new).sheetnames == ["Data", "Regression 1", "Again", "Regression 2"]
+    shown = [sheet.title for sheet in openpyxl.load_workbook(new) if sheet.sheet_state == "visible"]
+    assert shown == ["Data", "Regression 1", "Again", "Regression 2"]
     regress(source, *MODEL, "--output", tmp_path / "alone.xlsx", "--results-only")
     assert openpyxl.load_workbook(tmp_path / "alone.xlsx").sheetnames == ["Regression 1"]
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlr_desktop.analysis.entries import folded
 from mlr_desktop.analysis.messages import quoted
 from mlr_desktop.workbook.cells import Floats
 from mlr_desktop.workbook.problems import Problem
@@ -166,3 +167,11 @@ class TermParser:
         for colon in list(re.finditer(":", text))[:8]:
             if first := self.factor(text[: colon.start()]):
                 yield from ([first, *rest] for rest in self._readings(text[colon.end() :]))
+
+
+def renamed_in_term(text: str, columns: Sequence[str], new_name: Callable[[str], str]) -> str:
+    """The same term over columns that have since been renamed."""
+    known = {folded(name): name for name in columns}
+    term = TermParser(lambda name: known.get(folded(name))).term(text)
+    renamed = (f._replace(input=f.input._replace(column=new_name(f.input.column))) for f in term or ())
+    return ":".join(map(written, renamed)) or text

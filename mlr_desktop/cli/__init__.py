@@ -6,10 +6,14 @@ import sys
 from collections.abc import Callable, Sequence
 
 from mlr_desktop.analysis.messages import Question
-from mlr_desktop.cli import regress
+from mlr_desktop.cli import regress, stored
 from mlr_desktop.workbook.problems import Problem
 
-COMMANDS: dict[str, Callable[[Sequence[str]], str]] = {"regress": regress.run}
+COMMANDS: dict[str, Callable[[Sequence[str]], str]] = {
+    "regress": regress.run,
+    "rerun": stored.rerun,
+    "compare": stored.compare,
+}
 """Each takes the arguments after its name, and returns what to print."""
 
 

@@ -22,7 +22,7 @@ from mlr_desktop.workbook.spellings import Conventions
 class CommandParser(argparse.ArgumentParser):
     """Has the file and data options from the start, and gains the output options last."""
 
-    def __init__(self, command: str, description: str, example: str) -> None:
+    def __init__(self, command: str, description: str, example: str, *, reads_data: bool = True) -> None:
         super().__init__(
             f"mlr-desktop {command}",
             "%(prog)s FILE [options]",
@@ -34,6 +34,10 @@ class CommandParser(argparse.ArgumentParser):
             "file", type=Path, metavar="FILE", help="xlsx, xlsm, csv, tsv, txt, xls, xlsb or ods"
         )
         self.columns = self.add_argument_group("columns")
+        if reads_data:
+            self._add_data_options()
+
+    def _add_data_options(self) -> None:
         add = self.add_argument_group("reading the data").add_argument
         add(
             "--sheet",

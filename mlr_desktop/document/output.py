@@ -1,12 +1,15 @@
 """Adds results to a workbook, at the destination that the user chose."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from mlr_desktop.analysis.messages import counted, listed, places_of, quoted
 from mlr_desktop.document.document import Edit
+from mlr_desktop.document.models.keeping import with_model
 from mlr_desktop.document.side_columns import with_side_columns
+from mlr_desktop.files.disk import replacing
 from mlr_desktop.report.page import Page
 from mlr_desktop.report.placing import with_page
 from mlr_desktop.report.report import Report
@@ -70,10 +73,12 @@ def plan_output(
         after, place = _on_new_sheet(book, stem, report.first_page((0, 0))), Reference(stem, Area.cell(0, 0))
     for word, page in report.further_pages.items():
         progress(0)
-        name = f"{stem[: MAX_SHEET_NAME - len(word) - 4].strip()} {word}"
-        after = _on_new_sheet(after, after.free_sheet_name(name) if after.find_sheet(name) else name, page)
+        after = add_page(after, stem, word, page).after
     if report.beside:
         after = with_side_columns(after, report)
+
+    if report.regression:
+        after = with_model(after, report.regression.model, place)
 
     stale = []
     if report.beside or isinstance(destination, OutputRange):
@@ -84,6 +89,22 @@ def plan_output(
         "They are marked as out of date, and Excel recalculates them when it opens the saved file."
     )
     return Plan(report, Edit(report.title, book, after, place, remark if stale else ""), overwrites)
+
+
+def add_page(book: Workbook, stem: str, word: str, page: Page) -> Edit:
+    """One further page, on a sheet named like "Regression 1 Details"."""
+    name = f"{stem[: MAX_SHEET_NAME - len(word) - 4].strip()} {word}"
+    name = book.free_sheet_name(name) if book.find_sheet(name) else name
+    return Edit(word, book, _on_new_sheet(book, name, page), Reference(name, Area.cell(0, 0)))
+
+
+def page_alone(page: Page, *, date1904: bool) -> Workbook:
+    return _on_new_sheet(Workbook(date1904=date1904), "Page", page)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
 
 
 def _on_new_sheet(book: Workbook, name: str, page: Page) -> Workbook:

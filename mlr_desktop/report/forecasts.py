@@ -8,9 +8,11 @@ from mlr_desktop.analysis.model import Model
 from mlr_desktop.report.formats import format_among
 from mlr_desktop.report.notes import put_notes
 from mlr_desktop.report.page import PLAIN, TITLE, Page, numeric
+from mlr_desktop.workbook.number_formats import format_value
 from mlr_desktop.workbook.styles import Alignment, Font
 
 _REMARK = PLAIN._replace(font=Font(color="9C5700"), alignment=Alignment("left", indent=1))
+_MOST_SENTENCES = 5
 _FORECAST = Font(bold=True)
 
 
@@ -61,6 +63,28 @@ def forecasts_page(model: Model, tables: list[Forecasts]) -> Page:
         row += len(table.rows) + 3
     page.footprint.insert(0, page.extent()._replace(top=top))
     return page
+
+
+def forecast_sentences(model: Model, tables: list[Forecasts]) -> list[str]:
+    """The first few forecasts, in words."""
+    code, sentences = own_units_format(model), list[str]()
+    for table in tables:
+        found = table.in_own_units
+        limits = (found.ci_lower, found.ci_upper) if model.logistic else (found.pi_lower, found.pi_upper)
+        for at, row in enumerate(table.rows[: _MOST_SENTENCES - len(sentences)].tolist()):
+            figures = [float(values[at]) for values in (found.fit, *limits)]
+            fit, low, high = (format_value(figure, code).text.strip() for figure in figures)
+            sentence = (
+                ""
+                if np.isnan(figures[0])
+                else f" {fit}."
+                if np.isnan(figures).any()
+                else f" {fit}, likely between {low} and {high}."
+            )
+            remark = table.remarks[table.remark_of_row[at]]
+            sentences.append(f"Row {row + 1}:{sentence}{f' {remark}.' if remark else ''}")
+    more = sum(len(table.rows) for table in tables) - len(sentences)
+    return [*sentences, f"The other {more:,} are on the Forecasts sheet."] if more else sentences
 
 
 def _notes(model: Model, level: str) -> list[Note]:

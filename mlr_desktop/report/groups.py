@@ -9,6 +9,7 @@ from mlr_desktop.report.formats import SHARE, WHOLE, format_among
 from mlr_desktop.report.notes import put_notes
 from mlr_desktop.report.page import TITLE, Page
 from mlr_desktop.report.tables import Figure, alike, p_values, put_table
+from mlr_desktop.stats.criteria import criteria
 from mlr_desktop.workbook.problems import Problem
 
 
@@ -33,11 +34,11 @@ def _fit_figures(model: Model) -> dict[str, Figure]:
     if model.huber:
         return figures | {"Standard Error": alike(model.huber.scale)[0]}
     shares = {"R Square": model.fit.r_squared, "Adjusted R Square": model.fit.adjusted_r_squared}
-    return (
-        figures
-        | {name: (value, SHARE) for name, value in shares.items()}
-        | {"Standard Error": alike(model.fit.residual_sd)[0]}
-    )
+    figures |= {name: (value, SHARE) for name, value in shares.items()}
+    figures["Standard Error"] = alike(model.fit.residual_sd)[0]
+    judged = criteria(model.fit)
+    figures["Predicted R Square"] = judged.predicted_r_squared, SHARE
+    return figures | {"AIC": (judged.aic, "#,##0.0"), "BIC": (judged.bic, "#,##0.0")}
 
 
 def put_side_by_side(page: Page, top: int, models: list[tuple[str, Model]]) -> int:

@@ -12,18 +12,26 @@ _LINE_WIDTH = 104
 _DEFAULT_WIDTH = 9
 
 
-def put_notes(page: Page, notes: Sequence[Note], data_sheet: str, top: int, left: int = 0) -> int:
+def put_notes(
+    page: Page,
+    notes: Sequence[Note],
+    data_sheet: str,
+    top: int,
+    left: int = 0,
+    small_print: Sequence[str] = (),
+) -> int:
     """Returns the next free row."""
-    page.put(top, left, "NOTES", TITLE, fit=False)
-    row = top + 1
+    if notes:
+        page.put(top, left, "NOTES", TITLE, fit=False)
+    row = top + bool(notes)
     for note in notes:
         sheet = note.places[0].sheet if note.places else data_sheet
         elsewhere = f" (On sheet {quoted(sheet)}.)" if sheet != data_sheet else ""
         row = page.put_paragraph(row, left, f"• {note.text}{elsewhere}", _LINE_CHARACTERS)
-    if any(note.places for note in notes):
-        row = page.put_paragraph(
-            row, left, f"The data is on sheet {quoted(data_sheet)}.", _LINE_CHARACTERS, REMARK
-        )
+    if not small_print and any(note.places for note in notes):
+        small_print = [f"The data is on sheet {quoted(data_sheet)}."]
+    for line in small_print:
+        row = page.put_paragraph(row, left, line, _LINE_CHARACTERS, REMARK)
     right, width = left, 0.0
     while (width := width + max(page.widths.get(right, 0), _DEFAULT_WIDTH)) < _LINE_WIDTH:
         right += 1

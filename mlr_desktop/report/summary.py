@@ -12,6 +12,7 @@ from mlr_desktop.report.formats import SHARE, WHOLE, format_among
 from mlr_desktop.report.notes import put_notes
 from mlr_desktop.report.page import HEADER, REMARK, TITLE, Page, numeric
 from mlr_desktop.report.plots import add_plots, has_plots
+from mlr_desktop.report.provenance import provenance
 from mlr_desktop.report.report import Origin
 from mlr_desktop.report.tables import Figure, alike, p_values, put_table
 from mlr_desktop.stats.inference import coefficient_table, f_p_value, percentiles
@@ -36,13 +37,12 @@ def summary_page(result: RegressionResult, origin: Origin = (0, 0)) -> Page:
     summary_end = _coefficients(page, model) - 1
     _row_tables(page, model, summary_end + 4)
     page.footprint.append(page.extent())
-    page.chart_corner = 0, _CHART_COLUMN
-    if notes := _all_notes(result):
-        # Under a long table of residuals, nobody would find them.
-        beside = page.extent().bottom > summary_end
-        top, left = (0, _SIDE_NOTES_COLUMN) if beside else (summary_end + 2, 0)
-        end = put_notes(page, notes, model.data.block.sheet.name, top, left)
-        page.chart_corner = (end + 1 if beside else 0), _CHART_COLUMN
+    # Under a long table of residuals, nobody would find the notes.
+    notes, beside = _all_notes(result), page.extent().bottom > summary_end
+    top, left = (0, _SIDE_NOTES_COLUMN) if beside else (summary_end + 2, 0)
+    end = put_notes(page, notes, model.data.block.sheet.name, top, left, provenance(model))
+    page.chart_corner = (end + 1 if beside else 0), _CHART_COLUMN
+    if notes:
         pointer = f"See {counted(len(notes), 'note')} at {cell_name(origin[0] + top, origin[1] + left)}."
         page.put(1, 0, f"{model.data.rows_used} used. {pointer}", REMARK, fit=False)
     add_plots(page, model)

@@ -13,6 +13,7 @@ from mlr_desktop.ui.analysis_commands import AnalysisCommands
 from mlr_desktop.ui.file_commands import FileCommands
 from mlr_desktop.ui.menus import Menus
 from mlr_desktop.ui.prompts import tell
+from mlr_desktop.ui.result_commands import ResultCommands
 from mlr_desktop.ui.session import Session
 from mlr_desktop.ui.start_screen import StartScreen
 from mlr_desktop.ui.status_bar import StatusBar
@@ -32,6 +33,7 @@ class MainWindow(QMainWindow):
         self.session = session = Session(self, settings)
         self.start_screen, self.view = StartScreen(), WorkbookView(session)
         self.files, self.analyses = FileCommands(self, session), AnalysisCommands(self, session, self.view)
+        self.results = ResultCommands(self)
         self.status = StatusBar(session.jobs, self.view.grid)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_screen)

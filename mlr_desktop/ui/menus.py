@@ -74,6 +74,12 @@ class Menus:
         saving = add(menu, "&Save", files.save, Key.Save, icon_name="save")
         add(menu, "Save &As…", files.save_as, "F12", "Ctrl+Shift+S")
         add(menu, "&Export Sheet as CSV…", lambda: self.editing.sheets.export(files.folder()), needs="cells")
+        add(
+            menu,
+            "Export Report as &PDF…",
+            partial(self._session.after_jobs, window.results.export_pdf),
+            "Ctrl+P",
+        )
         menu.addSeparator()
         add(menu, "&Close", lambda: files.let_go(lambda: self._session.set_document(None)), "Ctrl+W")
         add(menu, "E&xit", window.close_all, "Ctrl+Q", needs="nothing")
@@ -102,6 +108,7 @@ class Menus:
     def _fill_view_menu(self, menu: QMenu) -> None:
         self._window.status.zoom_button.setMenu(self.editing.fill_view_menu(menu))
         menu.addSeparator()
+        self._add(menu, "&Results Pane", self._window.results.toggle_pane, "F6")
         tabs = self._window.view.tabs
         self._add(menu, "&Next Sheet", partial(tabs.step, 1), "Ctrl+PgDown", while_typing=True)
         self._add(menu, "&Previous Sheet", partial(tabs.step, -1), "Ctrl+PgUp", while_typing=True)

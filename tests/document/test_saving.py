@@ -130,5 +130,5 @@ def test_a_csv_is_saved_only_as_a_new_workbook(tmp_path):
         document.save(path)
     document.save(tmp_path / "data.xlsx")
     book = Document.open(tmp_path / "data.xlsx").workbook
-    assert [sheet.name for sheet in book.sheets] == ["data", "Regression 1"]
+    assert [sheet.name for sheet in book.sheets if sheet.visible] == ["data", "Regression 1"]
     assert book.cell(book.sheets[0], 1, 3).value == 0.0789

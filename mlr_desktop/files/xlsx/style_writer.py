@@ -156,7 +156,9 @@ class StyleWriter:
                     values = (
                         {} if new is True else {"rgb": f"FF{new}"} if tag == "color" else {"val": str(new)}
                     )
-                    add_child(entry, tag, _FONT_ORDER, **values)
+                    add_child(entry, tag, **values)
+        # Some writers order a font's parts in their own way, which the copy must not repeat.
+        entry[:] = [part for tag in _FONT_ORDER for part in find_all(entry, tag)]
         return self._finish(entry)
 
     def _fill(self, color: str | None) -> int:

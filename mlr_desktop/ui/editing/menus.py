@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from mlr_desktop.ui.charts.view import copy_chart
 from mlr_desktop.ui.commands import Commands, Key
 from mlr_desktop.ui.editing.cell_commands import CellCommands
 from mlr_desktop.ui.editing.clipboard import Clipboard
@@ -181,5 +182,6 @@ class EditingMenus(QObject):
     def _open_drawing_menu(self, drawing: Drawing, point: QPoint) -> None:
         if isinstance(drawing.content, Chart):
             menu = self._menu_of([])
+            menu.addAction("&Copy Chart", partial(copy_chart, drawing.content, self._grid.book))
             menu.addAction("&Delete Chart", partial(self.sheets.delete_drawing, drawing))
             menu.popup(point)

@@ -1,0 +1,73 @@
+"""`mlr-desktop rerun` and `compare`, which use the models that are stored in a workbook."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+
+from mlr_desktop.analysis.entries import folded
+from mlr_desktop.analysis.messages import listed, quoted
+from mlr_desktop.analysis.regression import run_regression
+from mlr_desktop.cli.common import CommandParser, deliver, repeats
+from mlr_desktop.document.document import Document
+from mlr_desktop.document.models.keeping import Restored
+from mlr_desktop.document.models.running import compare_stored, restored_models
+from mlr_desktop.report.comparison import comparison_report
+from mlr_desktop.report.record import regression_record
+from mlr_desktop.report.regression import regression_report
+from mlr_desktop.workbook.problems import Problem
+
+
+def _chosen(arguments: argparse.Namespace) -> tuple[Document, list[Restored]]:
+    document = Document.open(arguments.file)
+    models = {folded(model.title): model for model in restored_models(document.workbook)}
+    if not models:
+        raise Problem(f"{quoted(document.name)} holds no stored model. Run a regression with --output first.")
+    if unknown := [name for name in arguments.model if folded(name) not in models]:
+        raise Problem(
+            f"There is no model {quoted(unknown[0])}. "
+            f"There is {listed([quoted(m.title) for m in models.values()])}."
+        )
+    return document, [models[folded(name)] for name in arguments.model] or list(models.values())
+
+
+def rerun(argv: Sequence[str]) -> str:
+    example = "mlr-desktop rerun sales.xlsx --output sales.xlsx"
+    parser = CommandParser(
+        "rerun", "Run a stored model again on the data as it is now.", example, reads_data=False
+    )
+    parser.add_argument(
+        "--model", nargs=1, default=[], metavar="NAME", help="its summary sheet's name (default: the latest)"
+    )
+    parser.add_argument(
+        "--follow", choices=("headers", "cells"), help="which to trust if the columns' headers have changed"
+    )
+    arguments = parser.read(argv)
+    document, (*_, model) = _chosen(arguments)
+    ways = {"headers": model.by_header, "cells": model.by_position}
+    request = ways.get(arguments.follow) if model.mismatches else model.by_position
+    if request is None:
+        advice = listed([f"--follow {way}" for way, found in ways.items() if found], last="or")
+        raise Problem(
+            " ".join([*model.mismatches, f"To go on, add {advice}." if advice else "Run a new regression."])
+        )
+    result = run_regression(document.workbook, request)
+    return deliver(
+        arguments, document, partial(regression_report, result), partial(regression_record, result)
+    )
+
+
+def compare(argv: Sequence[str]) -> str:
+    example = 'mlr-desktop compare sales.xlsx --model "Regression 1" --model "Regression 2"'
+    parser = CommandParser("compare", "Put stored models side by side.", example, reads_data=False)
+    parser.add_argument("--model", **repeats("NAME", "a summary sheet's name (default: all models)"))
+    arguments = parser.read(argv)
+    document, models = _chosen(arguments)
+    comparison = compare_stored(document.workbook, models)
+    record = {
+        "models": [title for title, _ in comparison.models],
+        "nested_f": list(map(asdict, comparison.nested)),
+        "confounding": list(map(asdict, comparison.shifts)),
+        "notes": [note.text for note in comparison.notes],
+    }
+    return deliver(arguments, document, partial(comparison_report, comparison), record.copy)

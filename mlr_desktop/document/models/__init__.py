@@ -1,0 +1,1 @@
+"""Regression settings that are stored in the workbook, to be edited, run again and compared."""

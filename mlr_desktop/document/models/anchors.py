@@ -1,0 +1,128 @@
+"""Ties a stored model to its cells by a defined name, which spreadsheets keep right, and by the header."""
+
+import math
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlr_desktop.analysis.entries import distinct_indexes, folded
+from mlr_desktop.analysis.headers import Headers
+from mlr_desktop.analysis.sources import Source
+from mlr_desktop.analysis.tables import TableFinder
+from mlr_desktop.workbook.book import DefinedName, Workbook
+from mlr_desktop.workbook.cells import Kind
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.ranges import Reference, parse_reference
+
+
+@dataclass(frozen=True)
+class ColumnAnchor:
+    defined_name: str
+    variable: str
+    """What the request's other settings call the column."""
+    header: str | None
+    grows: bool
+    """Whether the range ran to the end of its table, and so should take in rows added below."""
+    checksum: tuple[float, float]
+
+
+def hidden_name(name: str, reference: Reference) -> DefinedName:
+    return DefinedName(name, reference.text(absolute=True), hidden=True)
+
+
+def named_place(book: Workbook, name: str) -> Reference | None:
+    """None once the cells or their sheet have been deleted."""
+    defined = book.find_name(name, book.sheets[0])
+    reference = defined and parse_reference(defined.formula, "")
+    return reference if reference and book.find_sheet(reference.sheet) else None
+
+
+def checksum(book: Workbook, place: Reference) -> tuple[float, float]:
+    """A sum that any edit or filter moves, and its scale. A hash would not survive saving at 15 digits."""
+    sheet = book.sheet(place.sheet)
+    cells = sheet.column(place.area.left).between(place.area.top, place.area.bottom)
+    is_text = cells.kinds == Kind.TEXT.value
+    values = np.where(
+        (cells.kinds == Kind.NUMBER.value) | (cells.kinds == Kind.BOOLEAN.value),
+        cells.values + math.pi * 1e-3,
+        0,
+    )
+    indexes, which = distinct_indexes(cells.values[is_text].astype(np.intp))
+    codes = [zlib.crc32(book.texts[index].encode(errors="replace")) / 2**32 for index in indexes.tolist()]
+    values[is_text] = np.array(codes)[which]
+    values[np.isin(cells.rows, sheet.filtered_rows)] *= -1
+    weights = 1 + ((cells.rows - place.area.top) * 40_503.0 % 65_537) / 65_537
+    with np.errstate(all="ignore"):
+        total, scale = np.nan_to_num([values @ weights, np.abs(values).sum()]).tolist()
+    return total, scale
+
+
+def has_changed(book: Workbook, anchor: ColumnAnchor, place: Reference) -> bool:
+    total, scale = anchor.checksum
+    return abs(checksum(book, place)[0] - total) > 1e-13 * scale
+
+
+def anchor_column(book: Workbook, source: Source, defined_name: str) -> tuple[ColumnAnchor, DefinedName]:
+    block, place = source.block, source.reference
+    header = None
+    if block.header is not None:
+        header = TableFinder(book, block.sheet).label(block.header, source.column)
+        place = place._replace(area=place.area._replace(top=block.header))
+    grows = block.last >= block.table.data.bottom
+    return ColumnAnchor(defined_name, source.name, header, grows, checksum(book, place)), hidden_name(
+        defined_name, place
+    )
+
+
+class Locator:
+    """Finds anchored columns again in a workbook that may have been edited anywhere."""
+
+    def __init__(self, book: Workbook) -> None:
+        self._book = book
+        self._bottoms: dict[tuple[str, int], list[tuple[range, int]]] = {}
+
+    def by_position(self, anchor: ColumnAnchor) -> Reference | None:
+        place = named_place(self._book, anchor.defined_name)
+        if place is None or place.area.width > 1:
+            return None
+        return (
+            place._replace(area=place.area._replace(bottom=self._table_bottom(place)))
+            if anchor.grows
+            else place
+        )
+
+    def _table_bottom(self, place: Reference) -> int:
+        top, column, bottom, _ = place.area
+        known = self._bottoms.setdefault((place.sheet, bottom), [])
+        if not any(column in columns for columns, _ in known):
+            table = TableFinder(self._book, self._book.sheet(place.sheet)).table_at(
+                top, column, across_titles=True
+            )
+            known.append(
+                (table.data.columns, max(table.data.bottom, bottom))
+                if table and table.area.top <= bottom
+                else (range(0), bottom)
+            )
+        return next((end for columns, end in known if column in columns), bottom)
+
+    def header_at(self, place: Reference) -> str:
+        return TableFinder(self._book, self._book.sheet(place.sheet)).label(place.area.top, place.area.left)
+
+    def is_as_stored(self, anchor: ColumnAnchor, place: Reference | None) -> bool:
+        return place is not None and (
+            anchor.header is None or folded(self.header_at(place)) == folded(anchor.header)
+        )
+
+    def by_header(self, anchor: ColumnAnchor, near: Reference | None) -> Reference | None:
+        """The one column that now has the stored header, on the rows of `near` if they are in its table."""
+        for sheet in [self._book.sheet(near.sheet)] if near else self._book.sheets:
+            try:
+                match = Headers(TableFinder(self._book, sheet)).find(anchor.header) if anchor.header else None
+            except Problem:
+                return None
+            if match:
+                table, row, column = match
+                rows = near.area if near and near.area.top == row else table.area
+                return Reference(sheet.name, rows._replace(left=column, right=column))
+        return None

@@ -1,0 +1,176 @@
+"""Stores a regression's settings with its results, and turns them back into a request."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, cast
+
+from mlr_desktop import __version__
+from mlr_desktop.analysis.entries import folded
+from mlr_desktop.analysis.messages import quoted
+from mlr_desktop.analysis.model import Model
+from mlr_desktop.analysis.request import RegressionRequest, Use
+from mlr_desktop.analysis.terms import renamed_in_term
+from mlr_desktop.document.models.anchors import Locator, anchor_column, has_changed, hidden_name, named_place
+from mlr_desktop.document.models.storage import StoredModel, name_prefix, next_number, with_stored
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.display import plain_text
+from mlr_desktop.workbook.ranges import Reference, parse_reference
+
+_SINGLE_COLUMNS = "weights", "by", "time", "series"
+
+
+def with_model(book: Workbook, model: Model, output: Reference) -> Workbook:
+    """Nothing is stored where the data is in another workbook, or no sheet can be added."""
+    specification, request, keys = model.specification, model.request, {sheet.key for sheet in book.sheets}
+    variables = [
+        variable for variable in specification.data.variables if variable.name == variable.source.name
+    ]
+    if book.structure_protected or any(variable.source.block.sheet.key not in keys for variable in variables):
+        return book
+    number = next_number(book)
+    prefix, y, home = name_prefix(number), variables[0], variables[0].source.block.sheet
+    anchored = [anchor_column(book, v.source, f"{prefix}column{index}") for index, v in enumerate(variables)]
+    names = [hidden_name(f"{prefix}output", output), *(name for _, name in anchored)]
+
+    skipped = []
+    for row in request.data.skipped_rows:
+        if y.source.block.first < row <= y.source.block.last + 1:
+            cell = y.cell(row - 1 - y.source.block.first)
+            names.append(hidden_name(f"{prefix}skipped{row}", cell))
+            skipped.append((names[-1].name, plain_text(book.cell(home, row - 1, y.source.column).value)))
+    if forecast := parse_reference(request.forecast, request.data.sheet or home.name):
+        names.append(hidden_name(f"{prefix}forecast", forecast))
+
+    transform = specification.response.transform
+    use_as = [pair for pair in request.use_as if folded(pair[0]) != folded(y.name)]
+    by_name = replace(
+        request,
+        y=y.name,
+        x=specification.x,
+        use_as=(*use_as, *([(y.name, cast(Use, transform))] if transform else [])),
+        forecast=names[-1].name if forecast else request.forecast,
+        data=replace(request.data, sheet=None, skipped_rows=()),
+        **cast(dict[str, Any], specification.roles),
+    )
+    made = datetime.now().isoformat(timespec="minutes")
+    columns = tuple(anchor for anchor, _ in anchored)
+    return with_stored(book, StoredModel(number, __version__, made, by_name, columns, tuple(skipped)), names)
+
+
+@dataclass(frozen=True)
+class Restored:
+    """A stored model against the workbook as it is now. Without mismatches, the two requests are the same."""
+
+    stored: StoredModel
+    title: str
+    data_changed: bool
+    mismatches: list[str]
+    by_position: RegressionRequest | None
+    """Uses the cells that the defined names point to, whatever their headers now say."""
+    by_header: RegressionRequest | None
+    """Uses the columns that now have the stored headers."""
+
+
+def restore(book: Workbook, stored: StoredModel) -> Restored:
+    locator, mismatches = Locator(book), []
+    by_position = {anchor.variable: locator.by_position(anchor) for anchor in stored.columns}
+    by_header, near = dict(by_position), next(filter(None, by_position.values()), None)
+    for anchor in stored.columns:
+        if not locator.is_as_stored(anchor, place := by_position[anchor.variable]):
+            by_header[anchor.variable] = found = locator.by_header(anchor, place or near)
+            was = (
+                f"{place.area.text()} is now headed {quoted(locator.header_at(place))}"
+                if place
+                else "its cells have been deleted"
+            )
+            now = f", and {found.area.text()} has that header" if found else ""
+            mismatches.append(f"The model used {quoted(anchor.variable)}, but {was}{now}.")
+    skipped_rows = []
+    for name, held in stored.skipped:
+        if cell := named_place(book, name):
+            if plain_text(book.cell(book.sheet(cell.sheet), cell.area.top, cell.area.left).value) == held:
+                skipped_rows.append(cell.area.top + 1)
+            else:
+                mismatches.append(
+                    f"Row {cell.area.top + 1} was left out, but holds something else now, "
+                    "so it would be used."
+                )
+
+    def request_for(places: dict[str, Reference | None]) -> RegressionRequest | None:
+        known = {variable: place for variable, place in places.items() if place}
+        return (
+            _request(book, stored, known, locator, tuple(skipped_rows)) if len(known) == len(places) else None
+        )
+
+    changed = bool(mismatches) or any(
+        has_changed(book, a, at) for a in stored.columns if (at := by_position[a.variable])
+    )
+    output = stored.output(book)
+    title = (
+        ""
+        if output is None
+        else output.sheet
+        if output.area[:2] == (0, 0)
+        else f"{output.sheet} {output.area.text()}"
+    )
+    return Restored(stored, title, changed, mismatches, request_for(by_position), request_for(by_header))
+
+
+def _request(
+    book: Workbook,
+    stored: StoredModel,
+    places: dict[str, Reference],
+    locator: Locator,
+    skipped_rows: tuple[int, ...],
+) -> RegressionRequest:
+    request, home = stored.request, places[stored.request.y].sheet
+    headers = {
+        a.variable: locator.header_at(places[a.variable])
+        for a in stored.columns
+        if a.header and not locator.is_as_stored(a, places[a.variable])
+    }
+    new_names = {folded(old): new for old, new in headers.items()}
+
+    def named(name: str) -> str:
+        return new_names.get(folded(name), name)
+
+    def cells(place: Reference) -> str:
+        return (place.area if place.sheet == home else place).text(absolute=True)
+
+    def single(name: str) -> str:
+        """By header where there is one, as the dialog lists such columns by name."""
+        has_header = any(
+            a.variable == a.header == name and places[name].sheet == home for a in stored.columns
+        )
+        return name and (named(name) if has_header else cells(places[name]))
+
+    def terms(texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(renamed_in_term(text, list(places), named) for text in texts) if new_names else texts
+
+    data, forecast = request.data, named_place(book, request.forecast)
+    options = replace(
+        data,
+        sheet=home,
+        categorical=tuple(map(named, data.categorical)),
+        answers=tuple(answer._replace(column=named(answer.column)) for answer in data.answers),
+        conditions=tuple(condition._replace(column=named(condition.column)) for condition in data.conditions),
+        skipped_rows=skipped_rows,
+    )
+    return replace(
+        request,
+        y=cells(places[request.y]),
+        x=tuple(cells(places[name]) for name in request.x),
+        data=options,
+        use_as=tuple((named(name), how) for name, how in request.use_as),
+        baselines=tuple((named(name), level) for name, level in request.baselines),
+        forecast=cells(forecast)
+        if forecast
+        else ""
+        if request.forecast.startswith(stored.prefix)
+        else request.forecast,
+        **cast(dict[str, Any], {role: single(getattr(request, role)) for role in _SINGLE_COLUMNS}),
+        **cast(
+            dict[str, Any],
+            {role: terms(getattr(request, role)) for role in ("terms", "forced", "test_block", "dropped")},
+        ),
+    )

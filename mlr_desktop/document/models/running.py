@@ -1,0 +1,60 @@
+"""Runs stored models again, alone or side by side."""
+
+from dataclasses import replace
+
+from mlr_desktop.analysis.comparison import Comparison, compare_models
+from mlr_desktop.analysis.messages import Note, quoted
+from mlr_desktop.analysis.regression import run_regression
+from mlr_desktop.analysis.request import RegressionRequest
+from mlr_desktop.document.models.keeping import Restored, restore
+from mlr_desktop.document.models.storage import stored_models
+from mlr_desktop.report.regression import regression_report
+from mlr_desktop.report.report import Report
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.progress import Progress, stage, unwatched
+
+
+def restored_models(book: Workbook, progress: Progress = unwatched) -> list[Restored]:
+    found = []
+    for stored in stored_models(book):
+        progress(0)
+        found.append(restore(book, stored))
+    return found
+
+
+def unchanged_request(model: Restored) -> RegressionRequest:
+    if model.mismatches or model.by_position is None:
+        raise Problem(
+            f"{quoted(model.title)} no longer matches the sheet. "
+            f"{' '.join(model.mismatches)} Run it again on its own first."
+        )
+    return model.by_position
+
+
+def report_of(book: Workbook, request: RegressionRequest, progress: Progress = unwatched) -> Report:
+    return regression_report(run_regression(book, request, stage(progress, 0, 0.6)), stage(progress, 0.6, 1))
+
+
+def compare_stored(book: Workbook, chosen: list[Restored], progress: Progress = unwatched) -> Comparison:
+    if len(chosen) < 2:
+        raise Problem("Choose at least two models to compare.")
+    models = [
+        (
+            model.title,
+            run_regression(
+                book, unchanged_request(model), stage(progress, at / len(chosen), (at + 1) / len(chosen))
+            ).model,
+        )
+        for at, model in enumerate(chosen)
+    ]
+    remarks = [
+        Note(
+            f"The data has changed since {quoted(model.title)} was run, "
+            "so its figures here differ from those on its own sheet."
+        )
+        for model in chosen
+        if model.data_changed
+    ]
+    comparison = compare_models(models)
+    return replace(comparison, notes=[*remarks, *comparison.notes])

@@ -1,0 +1,1 @@
+"""The side pane: findings, checks, what-if and the stored models."""
