@@ -42,6 +42,9 @@ class Suggestion:
     y: TableColumn | None
     x: list[TableColumn]
 
+    def overlaps(self, sheet: str, area: Area) -> bool:
+        return sheet.casefold() == self.sheet.casefold() and bool(area.intersection(self.table.area))
+
 
 def suggest(book: Workbook, sheet: Sheet, row: int, column: int) -> Suggestion | None:
     finder = TableFinder(book, sheet)
@@ -55,7 +58,7 @@ def suggest(book: Workbook, sheet: Sheet, row: int, column: int) -> Suggestion |
     names, columns = finder.names(table), []
     for index in table.data.columns:
         name = names.get(index, f"Column {column_letters(index)}")
-        if kind := _kind(book, sheet, table, index, name):
+        if kind := column_kind(book, sheet, table.data._replace(left=index, right=index), name):
             columns.append(TableColumn(name, table.area._replace(left=index, right=index), kind))
 
     numeric = [found for found in columns if found.kind == "numbers"]
@@ -70,8 +73,9 @@ def suggest(book: Workbook, sheet: Sheet, row: int, column: int) -> Suggestion |
     return Suggestion(sheet.name, table, columns, y, x)
 
 
-def _kind(book: Workbook, sheet: Sheet, table: Table, index: int, name: str) -> ColumnKind | None:
-    cells = sheet.column(index).between(table.data.top, table.data.bottom)
+def column_kind(book: Workbook, sheet: Sheet, data: Area, name: str) -> ColumnKind | None:
+    """What one column seems to hold, judging by its first rows. None if it is empty."""
+    cells = sheet.column(data.left).between(data.top, data.bottom)
     cells = cells[np.flatnonzero(cells.kinds)[:_SAMPLE_ROWS]]
     if not len(cells):
         return None

@@ -22,11 +22,16 @@ class AnalysisCommands(QObject):
             self.dialog = None
 
     def _regression_dialog(self) -> RegressionDialog:
-        self.dialog = self.dialog or RegressionDialog(self._window, self._session, self._view)
+        self.dialog = self.dialog or RegressionDialog(self._session, self._view)
         return self.dialog
 
     def start_regression(self, request: RegressionRequest | None = None) -> None:
-        self._regression_dialog().open_on_cursor(request)
+        dialog = self._regression_dialog()
+        if request:
+            dialog.load(request)
+            self._session.after_jobs(dialog.reopen)
+        else:
+            dialog.start()
 
     def reopen_regression(self) -> None:
         if self.dialog:

@@ -165,9 +165,9 @@ def test_new_workbook_opens_in_its_own_window(app):
     start(app)
     app.click(app.dialog.output.to_workbook)
     app.click(app.dialog.ok_button)
-    assert [[sheet.name for sheet in window.session.book.sheets] for window in open_windows] == [
+    assert [[sheet.name for sheet in window.session.book.sheets[:2]] for window in open_windows] == [
         ["Data"],
-        ["Regression 1"],
+        ["Regression 1", "Regression 1 Findings"],
     ]
     assert not app.session.document.is_modified
 

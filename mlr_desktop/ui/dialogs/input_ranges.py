@@ -47,15 +47,21 @@ class InputRanges(QObject):
             place for item in items if (place := named.get(folded(item)) or parse_reference(item, self.home))
         ]
 
-    def _positions(self, box: RangeBox) -> set[int]:
-        areas = [
-            p.area
-            for p in self.places(box)
-            if self.table and p.sheet.casefold() == self.table.sheet.casefold()
+    def _in_table(self, place: Reference) -> bool:
+        return bool(self.table and self.table.overlaps(*place))
+
+    def _in_order(self, box: RangeBox) -> list[int]:
+        """The positions in the list of the box's columns."""
+        areas = [place.area for place in filter(self._in_table, self.places(box))]
+        return [
+            at
+            for area in areas
+            for at, column in enumerate(self.list.columns)
+            if column.area.intersection(area)
         ]
-        return {
-            at for at, column in enumerate(self.list.columns) if any(map(column.area.intersection, areas))
-        }
+
+    def _positions(self, box: RangeBox) -> set[int]:
+        return set(self._in_order(box))
 
     def _show_ticks(self) -> None:
         for role, box in enumerate(self.boxes):
@@ -75,16 +81,16 @@ class InputRanges(QObject):
         for box, columns in zip(self.boxes, columns_by_role, strict=True):
             box.set_text(self._text([column.area for column in columns]))
 
-    def choose_by_name(self, names_by_role: Sequence[Sequence[str]]) -> bool:
+    def choose_by_name(self, names_by_role: Sequence[Sequence[str]]) -> None:
         """Tick the named columns, if the table has each of them exactly once."""
-        found = [[c for c in self.list.columns if c.name in names] for names in names_by_role]
-        if complete := list(map(len, found)) == list(map(len, names_by_role)):
-            self.choose(found)
-        return complete
+        known = [folded(column.name) for column in self.list.columns]
+        keys = [list(map(folded, names)) for names in names_by_role]
+        if all(known.count(key) == 1 for role in keys for key in role):
+            self.choose([[self.list.columns[known.index(key)] for key in role] for role in keys])
 
     def chosen_names(self) -> list[list[str]] | None:
         """The names of the chosen columns, if the boxes hold exactly those columns, whole."""
-        chosen = [[self.list.columns[at] for at in sorted(self._positions(box))] for box in self.boxes]
+        chosen = [[self.list.columns[at] for at in self._in_order(box)] for box in self.boxes]
         whole = all(
             box.text == self._text([c.area for c in columns])
             for box, columns in zip(self.boxes, chosen, strict=True)
@@ -109,11 +115,7 @@ class InputRanges(QObject):
         """Ticks keep the rows that the user picked, and any ranges outside the table."""
         if self.table is None:
             return
-        sheet, whole = self.table.sheet.casefold(), self.table.table.area
-
-        def in_table(place: Reference) -> bool:
-            return place.sheet.casefold() == sheet and bool(place.area.intersection(whole))
-
+        whole, in_table = self.table.table.area, self._in_table
         rows = next(
             (place.area for box in self.boxes for place in self.places(box) if in_table(place)), whole
         )

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlr_desktop.analysis.messages import Choice, Note, Question
+from mlr_desktop.ui.dialogs.layouts import scrolling, side_by_side
 from mlr_desktop.ui.theme import bad_color, caution_color, good_color, plain_label, without_mnemonics
 from mlr_desktop.workbook.problems import Problem
 
@@ -36,7 +37,7 @@ class OutcomePanel(QWidget):
         self.lines.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.lines.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.lines.setMinimumHeight(5 * self.fontMetrics().height())
+        self.lines.setMinimumHeight(6 * self.fontMetrics().height())
         self.lines.setSizePolicy(
             self.lines.sizePolicy().horizontalPolicy(), self.lines.sizePolicy().Policy.Ignored
         )
@@ -47,18 +48,31 @@ class OutcomePanel(QWidget):
         self._notes: list[Note] = []
         self.top_row = QHBoxLayout()
         self.top_row.addWidget(self.headline, 1)
-        self._layout = QVBoxLayout(self)
-        self._layout.setSpacing(4)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.addLayout(self.top_row)
-        self._layout.addWidget(self.lines, 1)
+        # Beside the lines and able to scroll, the answers never make the dialog taller.
+        self._answers = QVBoxLayout(holder := QWidget())
+        self._answers.setContentsMargins(0, 0, 0, 0)
+        self._answers.setSpacing(3)
+        self._answers.addStretch()
+        self._answer_area = scrolling(holder, "Answers")
+        self._answer_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._answer_area.hide()
+        layout = QVBoxLayout(self)
+        layout.setSpacing(4)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(self.top_row)
+        layout.addWidget(side_by_side(self.lines, self._answer_area), 1)
 
     def show_checking(self) -> None:
         self.headline.setText("Checking the data…")
         self.headline.setStyleSheet("")
 
     def show_outcome(self, headline: str, notes: Sequence[Note]) -> None:
-        self._show(f"✓ {headline}", good_color(), notes or [Note("No problems were found in the data.")])
+        notes = sorted(notes, key=lambda note: not note.choices) or [
+            Note("No problems were found in the data.")
+        ]
+        self._show(
+            f"✓ {headline}", good_color(), notes, [choice for note in notes for choice in note.choices]
+        )
 
     def show_problem(self, problem: Problem) -> None:
         note = Note(problem.message, (problem.place,) if problem.place else ())
@@ -86,7 +100,9 @@ class OutcomePanel(QWidget):
         ]
         for button, choice in zip(self.choice_buttons, choices, strict=True):
             button.clicked.connect(lambda _=False, choice=choice: self.answered.emit(choice))
-            self._layout.addWidget(button)
+            self._answers.insertWidget(self._answers.count() - 1, button)
+            button.show()
+        self._answer_area.setVisible(bool(choices))
 
     def _go_to(self, item: QListWidgetItem | None) -> None:
         if item and self._notes:

@@ -29,7 +29,7 @@ class OutputOptions(QGroupBox):
         layout.addWidget(self.sheet_name, 1, 1)
         # In Excel, this click sends the next selection to Input Y Range, which wipes it.
         self.to_range.clicked.connect(self.range_box.activated)
-        self.range_box.changed.connect(lambda: self.to_range.setChecked(True))
+        self.range_box.entered.connect(lambda: self.to_range.setChecked(True))
         self.sheet_name.textEdited.connect(lambda: self.to_sheet.setChecked(True))
         self.range_box.changed.connect(self.changed)
         self.sheet_name.textChanged.connect(self.changed)

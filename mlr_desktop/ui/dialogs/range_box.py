@@ -12,6 +12,8 @@ class RangeBox(QWidget):
     """From now on, a selection in the grid is meant for this box."""
     collapse_requested = Signal()
     changed = Signal()
+    entered = Signal()
+    """The user, and not the program, has changed it."""
 
     def __init__(self, name: str, color: QColor, *, single_cell: bool = False) -> None:
         super().__init__()
@@ -30,6 +32,7 @@ class RangeBox(QWidget):
         self.setFocusProxy(self.edit)
         self.edit.installEventFilter(self)
         self.edit.textChanged.connect(self.changed)
+        self.edit.textEdited.connect(self.entered)
         self.button.clicked.connect(self.collapse_requested)
         self.show_as_target(False)
 

@@ -20,27 +20,23 @@ class RangePicker(QObject):
         self,
         dialog: QDialog,
         view: WorkbookView,
-        boxes: Sequence[RangeBox],
         home: Callable[[], str],
         places_of: Callable[[RangeBox], list[Reference]],
     ) -> None:
         super().__init__(dialog)
-        self._dialog, self._grid, self._boxes, self._home, self._places_of = (
-            dialog,
-            view.grid,
-            boxes,
-            home,
-            places_of,
-        )
+        self._dialog, self._grid, self._home, self._places_of = dialog, view.grid, home, places_of
+        self._boxes: list[RangeBox] = []
         self.strip: QDialog | None = None
         """What the dialog shrinks to, while it is out of the way."""
-        self._aim_at(boxes[0])
-        for box in boxes:
-            box.activated.connect(lambda box=box: self._aim_at(box))
-            box.collapse_requested.connect(lambda box=box: self._collapse(box))
-            box.changed.connect(self.show_outlines)
         view.grid.selection_picked.connect(self._take_selection)
         view.sheet_shown.connect(self.show_outlines)
+
+    def add(self, box: RangeBox) -> None:
+        self._boxes.append(box)
+        box.activated.connect(lambda: self._aim_at(box))
+        box.collapse_requested.connect(lambda: self._collapse(box))
+        box.changed.connect(self.show_outlines)
+        self._aim_at(self._boxes[0])
 
     @property
     def is_picking(self) -> bool:
@@ -53,12 +49,14 @@ class RangePicker(QObject):
 
     def _take_selection(self) -> None:
         areas = self._grid.selection.areas
+        in_sight = self.strip is not None or self._target.isVisible()
         # One click is more likely a look at the data than a range of one row.
-        if self.is_picking and (self._target.single_cell or any(area.height > 1 for area in areas)):
+        if in_sight and (self._target.single_cell or any(area.height > 1 for area in areas)):
             references = [Reference(self._grid.sheet.name, area) for area in areas]
             self._target.set_text(
                 references_text(references[-1:] if self._target.single_cell else references, self._home())
             )
+            self._target.entered.emit()
 
     def show_outlines(self) -> None:
         if self.is_picking:
@@ -77,6 +75,7 @@ class RangePicker(QObject):
         mirror.setAccessibleName(box.name)
         mirror.setMinimumWidth(300)
         mirror.textEdited.connect(box.edit.setText)
+        mirror.textEdited.connect(box.entered)
         box.edit.textChanged.connect(mirror.setText)
         done.clicked.connect(strip.accept)
         strip.finished.connect(self._expand)

@@ -1,123 +1,154 @@
-"""The Regression dialog, laid out as in Excel's Analysis ToolPak."""
+"""The Regression dialog. Its first page is laid out as in Excel's Analysis ToolPak."""
 
-from typing import Any
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, cast
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QGroupBox, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QGroupBox, QWidget
 
+from mlr_desktop.analysis.chosen_columns import ChosenColumns, survey_columns
 from mlr_desktop.analysis.regression import run_regression
-from mlr_desktop.analysis.request import DataOptions, RegressionRequest
-from mlr_desktop.analysis.suggestion import Suggestion
+from mlr_desktop.analysis.request import RegressionRequest, Use
+from mlr_desktop.analysis.sources import SourceFinder, default_sheet
+from mlr_desktop.analysis.suggestion import Suggestion, suggest
+from mlr_desktop.analysis.terms import Factor, Input, TermParser
 from mlr_desktop.report.regression import regression_report
-from mlr_desktop.ui.dialogs.analysis_dialog import Analysis, AnalysisDialog
+from mlr_desktop.report.report import Report
+from mlr_desktop.ui.dialogs.analysis_dialog import AnalysisDialog
+from mlr_desktop.ui.dialogs.controls import percent_box, tick, ticked_number
+from mlr_desktop.ui.dialogs.layouts import form
+from mlr_desktop.ui.dialogs.model_terms import request_without
 from mlr_desktop.ui.dialogs.range_box import RangeBox
+from mlr_desktop.ui.dialogs.tabs.columns import columns_tab
+from mlr_desktop.ui.dialogs.tabs.fitting import groups_tab, method_tab, results_tab
+from mlr_desktop.ui.dialogs.tabs.pages import Pages
+from mlr_desktop.ui.dialogs.tabs.rows import column_names, rows_tab
+from mlr_desktop.ui.dialogs.tabs.terms import terms_tab
 from mlr_desktop.ui.session import Session
 from mlr_desktop.ui.theme import X_COLOR, Y_COLOR
 from mlr_desktop.ui.workbook_view import WorkbookView
+from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.problems import Problem
+from mlr_desktop.workbook.progress import Progress
 
-_USUAL_CONFIDENCE = 95.0
+_USUAL = RegressionRequest("", (), findings=True)
 _SETTINGS_KEY = "regression"
+_EXTRAS = {
+    "residuals": "&Residuals",
+    "residual_plots": "Resi&dual Plots",
+    "standardized_residuals": "S&tandardized Residuals",
+    "line_fit_plots": "L&ine Fit Plots",
+    "normal_probability_plots": "&Normal Probability Plots",
+}
+_REMEMBERED = "confidence", "findings", *_EXTRAS
+"""What carries over to other tables and workbooks. The other settings would quietly change the fit."""
 
 
-class _PercentBox(QDoubleSpinBox):
-    def __init__(self) -> None:
-        super().__init__(decimals=4, minimum=0.0001, maximum=99.9999, suffix=" %")
-        self.setAccessibleName("Confidence level")
-        self.setValue(_USUAL_CONFIDENCE)
-
-    def textFromValue(self, value: float) -> str:
-        return self.locale().toString(value, "g", 6)
-
-
-class RegressionDialog(AnalysisDialog):
-    def __init__(self, window: QWidget, session: Session, view: WorkbookView) -> None:
+class RegressionDialog(AnalysisDialog[RegressionRequest]):
+    def __init__(self, session: Session, view: WorkbookView) -> None:
         boxes = {"Y": RangeBox("Input Y Range", Y_COLOR), "X": RangeBox("Input X Range", X_COLOR)}
-        super().__init__(window, session, view, "Regression", boxes)
+        super().__init__(session, view, "Regression", boxes, _USUAL)
         self.y_box, self.x_box = boxes.values()
-        self.own_confidence, self.confidence = QCheckBox("Con&fidence Level:"), _PercentBox()
-        self.constant_is_zero = QCheckBox("Constant is &Zero")
-        self.extras = {
-            "residuals": QCheckBox("&Residuals"),
-            "residual_plots": QCheckBox("Resi&dual Plots"),
-            "standardized_residuals": QCheckBox("S&tandardized Residuals"),
-            "line_fit_plots": QCheckBox("L&ine Fit Plots"),
-            "normal_probability_plots": QCheckBox("&Normal Probability Plots"),
-        }
-        self.lay_out(self._controls())
-        self._recall_options()
-        self.confidence.valueChanged.connect(lambda: self.own_confidence.setChecked(True))
-        self.confidence.valueChanged.connect(self.check_soon)
-        for box in (self.own_confidence, self.constant_is_zero, *self.extras.values()):
-            box.toggled.connect(self.check_soon)
-        self.accepted.connect(self._remember_options)
+        draft = self.draft
+        self.constant_is_zero = tick(draft, "constant_is_zero", "Constant is &Zero")
+        self.own_confidence, self.confidence = ticked_number(
+            draft, "confidence", "Con&fidence Level:", percent_box(_USUAL.confidence), _USUAL.confidence
+        )
+        self.extras = {name: tick(draft, name, text) for name, text in _EXTRAS.items()}
+        tabs = columns_tab(draft), terms_tab(draft), rows_tab(draft, view), groups_tab(draft)
+        self.pages = Pages(draft, self.inputs, self._groups(), [*tabs, method_tab(draft), results_tab(draft)])
+        self.link.range_settings = ["weights", "by", "time", "series", "forecast"]
+        self.lay_out(self.pages)
+        stored = session.settings.options(_SETTINGS_KEY)
+        draft.edit(
+            **{name: stored[name] for name in _REMEMBERED if type(stored.get(name)) is type(draft[name])}
+        )
+        self.accepted.connect(lambda: session.settings.remember_options(_SETTINGS_KEY, self._remembered()))
 
-    def _controls(self) -> QWidget:
-        inputs = QGroupBox("Input")
-        grid = QGridLayout(inputs)
-        for row, (text, box) in enumerate(
-            {"Input &Y Range:": self.y_box, "Input &X Range:": self.x_box}.items()
-        ):
-            grid.addWidget(label := QLabel(text), row, 0)
-            label.setBuddy(box)
-            grid.addWidget(box, row, 1)
-        for index, widget in enumerate(
-            (self.labels, self.constant_is_zero, self.own_confidence, self.confidence)
-        ):
-            grid.addWidget(widget, 2 + index // 2, index % 2)
+    def _groups(self) -> list[QWidget]:
+        inputs = form(
+            "Input",
+            ("Input &Y Range:", self.y_box),
+            ("Input &X Range:", self.x_box),
+            (self.labels, self.constant_is_zero),
+            (self.own_confidence, self.confidence),
+        )
         self.y_box.setMinimumWidth(self.fontMetrics().horizontalAdvance("$B$1:$D$1000,$F$1:$F$1000") + 20)
-
-        residuals, probability = QGroupBox("Residuals"), QGroupBox("Normal Probability")
         *of_residuals, of_probability = self.extras.values()
+        residuals = QGroupBox("Residuals")
         grid = QGridLayout(residuals)
-        for index, tick in enumerate(of_residuals):
-            grid.addWidget(tick, index // 2, index % 2)
-        QVBoxLayout(probability).addWidget(of_probability)
+        for index, box in enumerate(of_residuals):
+            grid.addWidget(box, *divmod(index, 2))
+        return [inputs, self.output, residuals, form("Normal Probability", of_probability)]
 
-        controls = QWidget()
-        column = QVBoxLayout(controls)
-        column.setContentsMargins(0, 0, 0, 0)
-        for group in (inputs, self.output, residuals, probability):
-            column.addWidget(group)
-        return controls
+    def _remembered(self) -> dict[str, Any]:
+        return {name: self.draft[name] for name in _REMEMBERED}
 
-    def request(self, options: DataOptions) -> RegressionRequest:
-        ticks: dict[str, Any] = {name: box.isChecked() for name, box in self.extras.items()}
-        return RegressionRequest(
-            self.y_box.text,
-            (self.x_box.text,),
-            options,
-            self.constant_is_zero.isChecked(),
-            self.confidence.value() if self.own_confidence.isChecked() else _USUAL_CONFIDENCE,
-            **ticks,
+    def current_request(self) -> RegressionRequest:
+        # A loaded name may hold a comma, so the box's text is not split while it is unchanged.
+        x, text = self.draft.request.x, self.x_box.text
+        x = x if ",".join(x).strip() == text else (text,) * bool(text)
+        return replace(self.draft.request, y=self.y_box.text, x=x, data=self.data_options())
+
+    def load(self, request: RegressionRequest) -> None:
+        """Show any request, so that `current_request` gives an equivalent one back."""
+        book = self.session.book
+        try:
+            sheet = default_sheet(book, request.data.sheet)
+        except Problem:
+            sheet = self.view.grid.sheet
+        self.link.move_to(sheet, None)
+        self._show_request(request)
+        self.pages.setCurrentIndex(0)
+
+        def found(outcome: tuple[RegressionRequest, Suggestion | None]) -> None:
+            plain, table = outcome
+            self.inputs.show_table(table)
+            self._show_request(plain)
+            # Ranges take in the header, which would be data if Labels were unticked.
+            if plain.data.labels is not False:
+                self.inputs.choose_by_name([[plain.y], plain.x])
+
+        located = replace(request, data=replace(request.data, sheet=sheet.name))
+        self.session.jobs.run(
+            "Finding the table", lambda _: _locate(book, located), found, self.session.refused.emit
         )
 
-    def analysis(self, options: DataOptions) -> Analysis:
-        request = self.request(options)
-        return lambda book, progress: regression_report(run_regression(book, request, progress), progress)
+    def _show_request(self, request: RegressionRequest) -> None:
+        self.own_confidence.setChecked(False)
+        self.draft.start_over(request)
+        self.y_box.set_text(request.y)
+        self.x_box.set_text(",".join(request.x))
 
-    def choose_suggested(self, table: Suggestion) -> None:
-        self.inputs.choose([[table.y] if table.y else [], table.x])
+    def start_on(self, table: Suggestion | None) -> None:
+        self.draft.start_over(replace(_USUAL, **self._remembered()))
+        self.pages.setCurrentIndex(0)
+        if table:
+            self.inputs.choose([[table.y] if table.y else [], table.x])
 
-    def open_on_cursor(self, request: RegressionRequest | None = None) -> None:
-        def load() -> None:
-            assert request
-            self.inputs.choose_by_name([[request.y], request.x])
-            for name, box in self.extras.items():
-                box.setChecked(getattr(request, name))
+    def without_columns(self, request: RegressionRequest, gone: Collection[str]) -> RegressionRequest:
+        return request_without(request, gone, column_names(self.draft))
 
-        self.start(load if request else None)
-
-    def _recall_options(self) -> None:
-        """Constant is Zero is not carried over to other workbooks, where it would quietly change the fit."""
-        stored = self.session.settings.options(_SETTINGS_KEY)
-        for name, box in self.extras.items():
-            box.setChecked(stored.get(name) is True)
-        if isinstance(confidence := stored.get("confidence"), float):
-            self.confidence.setValue(confidence)
-            self.own_confidence.setChecked(confidence != _USUAL_CONFIDENCE)
-
-    def _remember_options(self) -> None:
-        request = self.request(self.options)
-        names = "confidence", *self.extras
-        self.session.settings.remember_options(
-            _SETTINGS_KEY, {name: getattr(request, name) for name in names}
+    def survey(self, book: Workbook, request: RegressionRequest) -> ChosenColumns:
+        return survey_columns(
+            book, request.y, request.x, request.data, y_has_levels=request.method == "logistic"
         )
+
+    def analyse(self, book: Workbook, request: RegressionRequest, progress: Progress) -> Report:
+        return regression_report(run_regression(book, request, progress), progress)
+
+
+def _locate(book: Workbook, request: RegressionRequest) -> tuple[RegressionRequest, Suggestion | None]:
+    """The request's table, and the request with a function around Y turned into a way to use Y."""
+    sheet, start = default_sheet(book, request.data.sheet), (0, 0)
+    # What cannot be found is explained when the dialog checks it.
+    with suppress(Problem):
+        finder = SourceFinder(book, request.data)
+        y = TermParser(lambda text: text if finder.knows(text) else None).factor(request.y)
+        source = finder.find([y.input.column if y else request.y])[0][0]
+        sheet, start = source.block.sheet, (source.block.first, source.column)
+        if y and y.transform and y == Factor(Input(y.input.column), y.transform):
+            use = source.name or "Y", cast(Use, y.transform)
+            request = replace(request, y=y.input.column, use_as=(*request.use_as, use))
+    return request, suggest(book, sheet, *start)

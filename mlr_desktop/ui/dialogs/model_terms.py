@@ -1,0 +1,188 @@
+"""Reads and rewrites the terms of a request, so that nobody has to type one."""
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+from typing import cast
+
+from mlr_desktop.analysis.chosen_columns import ChosenColumns
+from mlr_desktop.analysis.entries import folded
+from mlr_desktop.analysis.messages import counted
+from mlr_desktop.analysis.request import DataOptions, RegressionRequest, Use
+from mlr_desktop.analysis.terms import Factor, Input, Term, TermParser, product, term_name, written
+from mlr_desktop.workbook.problems import Problem
+
+CATEGORIES = "categories"
+_TRANSFORM_WORDS = {"": "{}", "log": "log of {}", "log1p": "log of ({} + 1)", "sqrt": "square root of {}"}
+_POWER_WORDS = {1: "", 2: " squared", 3: " cubed"}
+_MOST_LISTED_SECOND_ORDER = 20
+
+
+def _factor_words(factor: Factor) -> str:
+    source = factor.input
+    words = f"{source.part_of_date} of {source.column}" if source.part_of_date else source.column
+    words = _TRANSFORM_WORDS.get(factor.transform, "1 / {}").format(words)
+    words = f"({words})" if factor.transform and factor.power > 1 else words
+    words += _POWER_WORDS.get(factor.power, f" to the power {factor.power}")
+    return f"{words}, {counted(source.lag, 'period')} earlier" if source.lag else words
+
+
+def term_words(term: Term) -> str:
+    return " \N{MULTIPLICATION SIGN} ".join(map(_factor_words, term))
+
+
+def _term_text(term: Term) -> str:
+    return ":".join(map(written, term))
+
+
+def _parsed(text: str, column_named: Callable[[str], str | None]) -> Term:
+    """Text that cannot be read is left for the analysis to explain."""
+    with suppress(Problem):
+        if term := TermParser(column_named).term(text):
+            return term
+    return (Factor(Input(text)),)
+
+
+def data_without(data: DataOptions, gone: Collection[str]) -> DataOptions:
+    names = set(map(folded, gone)) - {folded(condition.column) for condition in data.conditions}
+    return replace(
+        data,
+        categorical=tuple(name for name in data.categorical if folded(name) not in names),
+        answers=tuple(answer for answer in data.answers if folded(answer.column) not in names),
+    )
+
+
+def request_without(
+    request: RegressionRequest, gone: Collection[str], known: Iterable[str]
+) -> RegressionRequest:
+    """Without the settings about columns that are gone. `known` are the other names that a term may hold."""
+    names, lost = {folded(name): name for name in (*known, *gone)}, set(map(folded, gone))
+
+    def stays(text: str) -> bool:
+        term = _parsed(text, lambda name: names.get(folded(name)))
+        return not any(folded(factor.input.column) in lost for factor in term)
+
+    helpers = set(map(folded, (request.weights, request.by, request.time, request.series)))
+    return replace(
+        request,
+        data=data_without(request.data, lost - helpers),
+        use_as=tuple(pair for pair in request.use_as if stays(pair[0])),
+        baselines=tuple(pair for pair in request.baselines if stays(pair[0])),
+        terms=tuple(filter(stays, request.terms)),
+        dropped=tuple(filter(stays, request.dropped)),
+        forced=tuple(filter(stays, request.forced)),
+        test_block=tuple(filter(stays, request.test_block)),
+    )
+
+
+class ModelTerms:
+    """A view of one request. Its edits return a new request."""
+
+    def __init__(self, request: RegressionRequest, columns: ChosenColumns, others: Iterable[str]) -> None:
+        self._request, self._columns = request, columns
+        self._names = {folded(name): name for name in (*others, *columns.kinds)}
+        self._uses: dict[str, str] = {folded(name): CATEGORIES for name in request.data.categorical}
+        self._uses |= {folded(name): use for name, use in request.use_as}
+        self.mains = [self.as_used(name) for name in columns.x]
+        self.added = [self.parsed(text) for text in request.terms]
+
+    def parsed(self, text: str) -> Term:
+        return _parsed(text, lambda name: self._names.get(folded(name)))
+
+    def use_of(self, column: str) -> str:
+        return self._uses.get(folded(column), "")
+
+    def as_used(self, column: str) -> Factor:
+        factor, use = Factor(Input(column)), self.use_of(column)
+        return factor if use in ("", CATEGORIES) else factor.through(use)
+
+    def is_category(self, factor: Factor) -> bool:
+        column = factor.input.column
+        return bool(
+            factor.input.part_of_date or self._columns.holds_text(column) or self.use_of(column) == CATEGORIES
+        )
+
+    @property
+    def terms(self) -> list[Term]:
+        return list(dict.fromkeys([*((factor,) for factor in self.mains), *self.added]))
+
+    def candidates(self) -> dict[str, str]:
+        """The words for each term, by the name that forces it in or tests it."""
+        terms = list(self.added)
+        if self._request.second_order and len(self.mains) <= _MOST_LISTED_SECOND_ORDER:
+            terms += [product([factor] * 2) for factor in self.mains if not self.is_category(factor)]
+            terms += map(product, combinations(self.mains, 2))
+        mains = {factor.input.column: _factor_words(factor) for factor in self.mains}
+        return mains | {term_name(term): term_words(term) for term in terms}
+
+    def with_term(self, term: Term) -> RegressionRequest:
+        is_new = set(term) not in map(set, self.terms)
+        return replace(self._request, terms=(*self._request.terms, *[_term_text(term)] * is_new))
+
+    def without_term(self, unwanted: Term) -> RegressionRequest:
+        return self._rewritten(self._request, lambda term: None if term == unwanted else term)
+
+    def with_second_order(self, wanted: bool) -> RegressionRequest:
+        def staying(names: tuple[str, ...]) -> tuple[str, ...]:
+            kept = {*self.terms, *((Factor(Input(name)),) for name in self._columns.x)}
+            return tuple(name for name in names if wanted or self.parsed(name) in kept)
+
+        request = self._request
+        return replace(
+            request,
+            second_order=wanted,
+            dropped=staying(request.dropped),
+            forced=staying(request.forced),
+            test_block=staying(request.test_block),
+        )
+
+    def with_baseline(self, name: str, level: str) -> RegressionRequest:
+        others = [pair for pair in self._request.baselines if folded(pair[0]) != folded(name)]
+        return replace(self._request, baselines=(*others, *[(name, level)] * bool(level)))
+
+    def with_use(self, column: str, use: str) -> RegressionRequest:
+        """The terms that were built on the column follow it."""
+        old, key = self.as_used(column), folded(column)
+        request = self.with_baseline(old.input.name, "")
+        categorical = [name for name in request.data.categorical if folded(name) != key]
+        uses = [pair for pair in request.use_as if folded(pair[0]) != key]
+        request = replace(
+            request,
+            data=replace(request.data, categorical=(*categorical, *[column] * (use == CATEGORIES))),
+            use_as=(*uses, *[(column, cast(Use, use))] * (use not in ("", CATEGORIES))),
+        )
+        after = ModelTerms(request, self._columns, self._names.values())
+        new = after.as_used(column)
+
+        def moved(factor: Factor) -> Factor:
+            earlier = factor.input.lag - old.input.lag
+            if earlier < 0 or factor.base != old.through("lag", earlier):
+                return factor
+            return new.through("lag", earlier)._replace(power=factor.power)
+
+        def rewrite(term: Term) -> Term | None:
+            term = tuple(map(moved, term))
+            return None if any(f.power > 1 and after.is_category(f) for f in term) else term
+
+        return self._rewritten(request, rewrite)
+
+    def _rewritten(
+        self, request: RegressionRequest, rewrite: Callable[[Term], Term | None]
+    ) -> RegressionRequest:
+        def each(texts: tuple[str, ...], write: Callable[[Term], str]) -> tuple[str, ...]:
+            pairs = [(text, old := self.parsed(text), rewrite(old)) for text in texts]
+            return tuple(text if new == old else write(new) for text, old, new in pairs if new)
+
+        def names(texts: tuple[str, ...]) -> tuple[str, ...]:
+            """A column's own name stands for it however it is used."""
+            own = tuple(text for text in texts if self._names.get(folded(text)) in self._columns.x)
+            return (*own, *each(tuple(text for text in texts if text not in own), term_name))
+
+        return replace(
+            request,
+            terms=each(request.terms, _term_text),
+            dropped=names(request.dropped),
+            forced=names(request.forced),
+            test_block=names(request.test_block),
+        )

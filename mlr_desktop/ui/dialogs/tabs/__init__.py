@@ -1,0 +1,1 @@
+"""The tabs behind a dialog's first page."""

@@ -1,0 +1,134 @@
+"""The Columns tab: how Y and each X enter the model."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from mlr_desktop.analysis.entries import folded
+from mlr_desktop.analysis.messages import listed
+from mlr_desktop.analysis.request import RegressionRequest
+from mlr_desktop.analysis.timeline import MONTHS, QUARTERS
+from mlr_desktop.ui.dialogs.controls import ChoiceBox, named, watch
+from mlr_desktop.ui.dialogs.draft import Draft
+from mlr_desktop.ui.dialogs.layouts import hint, scrolling, stacked
+from mlr_desktop.ui.dialogs.model_terms import CATEGORIES, ModelTerms, term_words
+from mlr_desktop.ui.dialogs.tabs.pages import Tab
+from mlr_desktop.ui.dialogs.tabs.rows import column_names
+from mlr_desktop.ui.theme import plain_label
+
+_USES = {
+    "": "As it is",
+    CATEGORIES: "Categories (dummy variables)",
+    "log": "Logarithm: ln(x)",
+    "log1p": "Logarithm, allowing zeros: ln(x+1)",
+    "sqrt": "Square root",
+    "reciprocal": "Reciprocal: 1/x",
+    "month": "Month of the year",
+    "quarter": "Quarter of the year",
+    "lag": "The period before (lag 1)",
+}
+_TRANSFORMS = "log", "log1p", "sqrt", "reciprocal"
+_PERIODS = {"month": MONTHS, "quarter": QUARTERS}
+_LONGEST_NAME = 30
+
+
+def model_terms(draft: Draft[RegressionRequest]) -> ModelTerms:
+    return ModelTerms(draft.request, draft.columns, column_names(draft))
+
+
+class _Row(NamedTuple):
+    label: QWidget
+    use: ChoiceBox
+    baseline: ChoiceBox
+
+
+class _Columns(QWidget):
+    def __init__(self, draft: Draft[RegressionRequest]) -> None:
+        super().__init__()
+        self._draft, self._rows = draft, dict[str, _Row]()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 4, 0)
+        for index, title in enumerate(("Column", "Use as", "Compare with (baseline)")):
+            self._grid.addWidget(plain_label(title, bold=True), 0, index)
+            self._grid.setColumnStretch(index, (2, 3, 3)[index])
+        self._built_for: tuple[str, ...] = ()
+        watch(draft, self._refresh)
+
+    def _build(self) -> None:
+        for row in self._rows.values():
+            for widget in row:
+                widget.hide()
+                widget.deleteLater()
+        self._rows, columns = {}, self._draft.columns
+        previous: QWidget = self
+        for index, name in enumerate(columns.kinds, 1):
+            shown = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+            label = plain_label(f"{'Y' if name == columns.y else 'X'}:  {shown}")
+            row = self._rows[name] = _Row(
+                label, ChoiceBox(f"Use {name} as"), ChoiceBox(f"Baseline of {name}")
+            )
+            for position, widget in enumerate(row):
+                self._grid.addWidget(widget, index, position)
+            row.use.chosen.connect(partial(self._set_use, name))
+            row.baseline.chosen.connect(partial(self._set_baseline, name))
+            self.setTabOrder(previous, row.use)
+            self.setTabOrder(row.use, previous := row.baseline)
+
+    def _set_use(self, name: str, use: str) -> None:
+        self._draft.take(model_terms(self._draft).with_use(name, use))
+
+    def _set_baseline(self, name: str, level: str) -> None:
+        terms = model_terms(self._draft)
+        self._draft.take(terms.with_baseline(terms.as_used(name).input.name, level))
+
+    def _uses_for(self, name: str) -> dict[str, str]:
+        columns = self._draft.columns
+        if columns.holds_text(name):
+            return {"": _USES[CATEGORIES]} | ({} if name == columns.y else {"lag": _USES["lag"]})
+        if name == columns.y:
+            return {use: _USES[use] for use in ("", *_TRANSFORMS)}
+        unsuited = _TRANSFORMS if columns.kinds[name] == "dates" else _PERIODS
+        return {use: words for use, words in _USES.items() if use not in unsuited}
+
+    def _refresh(self) -> None:
+        draft, columns = self._draft, self._draft.columns
+        if (names := (columns.y, *columns.x)) != self._built_for:
+            self._built_for = names
+            self._build()
+        terms, baselines = (
+            model_terms(draft),
+            {folded(name): level for name, level in draft.request.baselines},
+        )
+        for name, row in self._rows.items():
+            use, factor = terms.use_of(name), terms.as_used(name)
+            row.use.offer(self._uses_for(name) | ({use: _USES[use]} if use else {}), use)
+            has_levels = (
+                draft.request.method == "logistic" if name == columns.y else terms.is_category(factor)
+            )
+            levels = _PERIODS.get(use) or columns.values_of(name)
+            row.baseline.offer(
+                {"": "Automatic", **named(levels)}, baselines.get(folded(factor.input.name), "")
+            )
+            row.baseline.setVisible(has_levels)
+
+
+def columns_tab(draft: Draft[RegressionRequest]) -> Tab:
+    def uses(pairs: tuple[tuple[str, str], ...]) -> str:
+        terms = model_terms(draft)
+        return "; ".join(term_words((terms.as_used(name),)) for name, _ in pairs)
+
+    table = scrolling(stacked(_Columns(draft), margins=False), "Columns of the model")
+    explanation = hint(
+        "Your sheet is not changed. A logarithm suits figures that move in percentages, such as prices. "
+        "Each category is compared with its baseline, normally the first in order."
+    )
+    return Tab(
+        "Columns",
+        stacked(explanation, table, stretch=table),
+        {
+            "use_as": uses,
+            "categorical": lambda names: f"{listed(names)} as categories",
+            "baselines": lambda pairs: "; ".join(f"{name} compared with {level}" for name, level in pairs),
+        },
+    )

@@ -1,0 +1,86 @@
+"""The first page and the further tabs, which show when they hold something out of the ordinary."""
+
+import html
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QGroupBox, QLabel, QTabWidget, QWidget
+
+from mlr_desktop.ui.dialogs.controls import button, watch
+from mlr_desktop.ui.dialogs.draft import Draft
+from mlr_desktop.ui.dialogs.input_ranges import InputRanges
+from mlr_desktop.ui.dialogs.layouts import side_by_side, stacked
+
+MARK = " ●"
+
+
+class Tab(NamedTuple):
+    title: str
+    widget: QWidget
+    settings: Mapping[str, Callable[[Any], str]]
+    """Each setting that the tab holds, and how to say that it has an unusual value."""
+
+
+class _OneLine(QLabel):
+    """Cuts a long text short rather than widen the dialog. The tooltip has all of it."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Fixed)
+
+    def show_text(self, text: str) -> None:
+        self.setAccessibleName(text)
+        self.setToolTip(f"<p>{html.escape(text)}</p>")
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_text(self.accessibleName())
+
+
+class Pages(QTabWidget):
+    def __init__(
+        self, draft: Draft[Any], inputs: InputRanges, groups: Sequence[QWidget], tabs: Sequence[Tab]
+    ) -> None:
+        """`groups` are the ToolPak's controls."""
+        super().__init__(usesScrollButtons=False)
+        self.setAccessibleName("Pages of settings")
+        self._draft, self._tabs = draft, tabs
+        self.settings = [name for tab in tabs for name in tab.settings]
+        self.in_force = _OneLine()
+        self._reset = button("Reset", lambda: draft.reset(self.settings), "Reset the other tabs")
+        self._reset.setToolTip("Put everything on the other tabs back to its usual setting")
+        controls = side_by_side(stacked(*groups, margins=False), self._column_ticks(inputs), shares=(3, 2))
+        line = side_by_side(self.in_force, self._reset, shares=(1, 0))
+        self.addTab(stacked(controls, line, stretch=controls), "Basics")
+        for tab in tabs:
+            self.addTab(tab.widget, tab.title + MARK)
+        # With room for every mark, the dialog keeps its size as they come and go.
+        self.setMinimumWidth(max(self.tabBar().sizeHint().width() + 8, self.minimumSizeHint().width()))
+        watch(draft, self._show_what_is_in_force)
+
+    def _column_ticks(self, inputs: InputRanges) -> QWidget:
+        group = QGroupBox("Or tick the columns")
+        grid = QGridLayout(group)
+        grid.addWidget(inputs.list, 0, 0, 1, 2)
+        grid.addWidget(button("Tick All", lambda: inputs.tick_all(True)), 1, 0)
+        grid.addWidget(button("Untick All", lambda: inputs.tick_all(False)), 1, 1)
+        group.setMinimumWidth(20 * self.fontMetrics().height() - 40)
+        inputs.list.setSizePolicy(self.sizePolicy().Policy.Ignored, self.sizePolicy().Policy.Ignored)
+        return group
+
+    def _show_what_is_in_force(self) -> None:
+        draft, phrases = self._draft, []
+        for index, tab in enumerate(self._tabs, 1):
+            own = [say(draft[name]) for name, say in tab.settings.items() if not draft.is_usual(name)]
+            phrases += (own := list(filter(None, own)))
+            self.setTabText(index, tab.title + MARK * bool(own))
+            self.tabBar().setAccessibleTabName(index, tab.title + ", changed" * bool(own))
+        self.in_force.show_text(
+            f"Also in force: {'; '.join(phrases)}."
+            if phrases
+            else "The other tabs have their usual settings."
+        )
+        self.in_force.setEnabled(bool(phrases))
+        self._reset.setEnabled(bool(phrases))

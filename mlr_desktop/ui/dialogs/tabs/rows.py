@@ -1,0 +1,179 @@
+"""The Rows tab: which rows to use, and how to read them."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import Any
+
+from PySide6.QtCore import QRegularExpression, QSignalBlocker
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from mlr_desktop.analysis.conditions import OPERATOR_WORDS
+from mlr_desktop.analysis.messages import counted
+from mlr_desktop.analysis.request import Condition
+from mlr_desktop.ui.dialogs.controls import ChoiceBox, button, choice, enable_when, named, watch
+from mlr_desktop.ui.dialogs.draft import Draft
+from mlr_desktop.ui.dialogs.layouts import filled_group, form, hint, scrolling, side_by_side, stacked
+from mlr_desktop.ui.dialogs.tabs.pages import Tab
+from mlr_desktop.ui.workbook_view import WorkbookView
+from mlr_desktop.workbook.ranges import MAX_ROWS
+
+_DATE_ORDERS = {None: "Work it out", "dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+_DECIMALS = {None: "Work it out", "point": "Point, as in 1,234.5", "comma": "Comma, as in 1.234,5"}
+
+
+def column_names(draft: Draft[Any]) -> list[str]:
+    """The table's columns, and any chosen ones outside it."""
+    return list(dict.fromkeys([*(column.name for column in draft.table_columns), *draft.columns.kinds]))
+
+
+class _ConditionRow(QWidget):
+    def __init__(self, draft: Draft[Any], index: int) -> None:
+        super().__init__()
+        self._draft, self._index, name = draft, index, f"Condition {index + 1}"
+        self._column, self._operator = ChoiceBox(f"{name} column"), ChoiceBox(f"{name} comparison")
+        self._value = ChoiceBox(f"{name} value")
+        self._value.setEditable(True)
+        self._value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self._listed: tuple[str, ...] = ()
+        self.controls = (
+            self._column,
+            self._operator,
+            self._value,
+            button("Remove", self._put, f"Remove {name}"),
+        )
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for control, share in zip(self.controls, (3, 2, 3, 0), strict=True):
+            layout.addWidget(control, share)
+        self._column.chosen.connect(lambda column: self._put(Condition(column, "=", "")))
+        self._operator.chosen.connect(lambda operator: self._put(self._own._replace(operator=operator)))
+        self._value.editTextChanged.connect(lambda text: self._put(self._own._replace(value=text)))
+
+    @property
+    def _own(self) -> Condition:
+        return Condition(*self._draft["conditions"][self._index])
+
+    def _put(self, *own: Condition) -> None:
+        conditions = self._draft["conditions"]
+        self._draft.edit(conditions=(*conditions[: self._index], *own, *conditions[self._index + 1 :]))
+
+    def refresh(self) -> None:
+        column, operator, value = self._own
+        kinds = {other.name: other.kind for other in self._draft.table_columns}
+        is_text = kinds.get(column) in ("categories", "text")
+        operators = {
+            sign: words for sign, words in OPERATOR_WORDS.items() if not is_text or sign in ("=", "<>")
+        }
+        self._column.offer(named(column_names(self._draft)), column)
+        self._operator.offer(operators, operator)
+        with QSignalBlocker(self._value):
+            if (values := self._draft.columns.values_of(column)) != self._listed:
+                self._listed = values
+                self._value.clear()
+                self._value.addItems(values)
+            if self._value.currentText() != value:
+                self._value.setCurrentIndex(self._value.findText(value))
+                self._value.setEditText(value)
+
+
+class _Conditions(QWidget):
+    def __init__(self, draft: Draft[Any]) -> None:
+        super().__init__()
+        self._draft, self._rows = draft, list[_ConditionRow]()
+        self._add = button("&Add a Condition", self._add_condition)
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.addWidget(side_by_side(self._add, QWidget(), shares=(0, 1)))
+        self._layout.addStretch()
+        watch(draft, self._refresh)
+
+    def _add_condition(self) -> None:
+        draft = self._draft
+        likely = [column.name for column in draft.table_columns if column.kind == "categories"]
+        draft.edit(conditions=(*draft["conditions"], Condition([*likely, *column_names(draft)][0], "=", "")))
+        self._rows[-1].controls[0].setFocus()
+
+    def _refresh(self) -> None:
+        count = len(self._draft["conditions"])
+        while len(self._rows) > count:
+            (row := self._rows.pop()).hide()
+            row.deleteLater()
+        while len(self._rows) < count:
+            previous = self._add.previousInFocusChain()
+            self._layout.insertWidget(len(self._rows), row := _ConditionRow(self._draft, len(self._rows)))
+            self._rows.append(row)
+            row.show()
+            chain = [previous, *row.controls] if len(self._rows) > 1 else [self._add, *row.controls]
+            for first, second in pairwise([*chain, self._add]):
+                self.setTabOrder(first, second)
+        for row in self._rows:
+            row.refresh()
+        self._add.setEnabled(bool(column_names(self._draft)))
+
+
+def _row_numbers(text: str) -> tuple[int, ...]:
+    rows: set[int] = set()
+    for first, last in re.findall(r"([0-9]+)(?:\s*-\s*([0-9]+))?", text):
+        low, high = sorted((int(first), int(last or first)))
+        rows.update(range(max(low, 1), min(high, MAX_ROWS) + 1))
+    return tuple(sorted(rows))
+
+
+def _rows_text(rows: Sequence[int]) -> str:
+    runs = [
+        [row for _, row in run] for _, run in groupby(enumerate(sorted(set(rows))), lambda at: at[1] - at[0])
+    ]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def _skipped_rows(draft: Draft[Any], view: WorkbookView) -> QWidget:
+    edit = QLineEdit(placeholderText="Such as 7, 15-18")
+    edit.setAccessibleName("Row numbers to leave out")
+    edit.setValidator(
+        QRegularExpressionValidator(QRegularExpression(r"([0-9]{0,7}[-,; ]+)*[0-9]{0,7}"), edit)
+    )
+    edit.textEdited.connect(lambda text: draft.edit(skipped_rows=_row_numbers(text)))
+
+    def show() -> None:
+        if set(_row_numbers(edit.text())) != set(draft["skipped_rows"]):
+            edit.setText(_rows_text(draft["skipped_rows"]))
+
+    def add_selected() -> None:
+        areas = [area for area in view.grid.selection.areas if not area.is_whole_columns]
+        rows = {row + 1 for area in areas for row in range(area.top, area.bottom + 1)}
+        draft.edit(skipped_rows=tuple(sorted(rows.union(draft["skipped_rows"]))))
+
+    watch(draft, show)
+    return side_by_side(edit, button("Add the &Selected Rows", add_selected), shares=(1, 0))
+
+
+def rows_tab(draft: Draft[Any], view: WorkbookView) -> Tab:
+    conditions = scrolling(_Conditions(draft), "Conditions")
+    explanation = hint('A row must meet every condition. Several with "is" on one column are alternatives.')
+    group = filled_group("Use only the rows where", explanation, conditions, stretch=conditions)
+    forget = button("&Forget My Answers", lambda: draft.reset(["answers", "conventions"]))
+    enable_when(draft, lambda: not (draft.is_usual("answers") and draft.is_usual("conventions")), forget)
+    reading = form(
+        "Text that can be read in two ways",
+        ("&Dates:", choice(draft, "date_order", _DATE_ORDERS)),
+        ("Decimal &mark:", choice(draft, "decimal", _DECIMALS)),
+        ("", side_by_side(forget, QWidget(), shares=(0, 1))),
+    )
+    return Tab(
+        "Rows",
+        stacked(group, form("Leave out these rows", _skipped_rows(draft, view)), reading, stretch=group),
+        {
+            "conditions": lambda conditions: "; ".join(
+                f"{column} {OPERATOR_WORDS[sign]} {value}"
+                for column, sign, value in conditions
+                if value.strip()
+            ),
+            "skipped_rows": lambda rows: f"without row{'s' * (len(rows) > 1)} {_rows_text(rows)}",
+            "include_filtered": lambda _: "rows hidden by a filter included",
+            "date_order": lambda order: f"text dates {_DATE_ORDERS[order].lower()}",
+            "decimal": lambda mark: f"decimal {mark}",
+            "answers": lambda answers: f"{counted(len(answers), 'answer')} about the data",
+        },
+    )

@@ -1,0 +1,135 @@
+"""The Terms tab: interactions, powers and lags, put together from lists."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QGroupBox, QLabel, QWidget
+
+from mlr_desktop.analysis.messages import listed
+from mlr_desktop.analysis.request import RegressionRequest
+from mlr_desktop.analysis.terms import MAX_POWER, Term, product
+from mlr_desktop.ui.dialogs.controls import ChoiceBox, NumberBox, button, short_list, tick, tick_list, watch
+from mlr_desktop.ui.dialogs.draft import Draft
+from mlr_desktop.ui.dialogs.layouts import form, plain_name, side_by_side, stacked
+from mlr_desktop.ui.dialogs.model_terms import term_words
+from mlr_desktop.ui.dialogs.tabs.columns import model_terms
+from mlr_desktop.ui.dialogs.tabs.pages import Tab
+from mlr_desktop.ui.prompts import tell
+from mlr_desktop.workbook.problems import Problem
+
+_LONGEST_LAG = 9999
+
+
+class _TermMaker(QGroupBox):
+    def __init__(self, draft: Draft[RegressionRequest]) -> None:
+        super().__init__("Add a term")
+        self._draft, self._grid = draft, QGridLayout(self)
+        self._first, self._second = ChoiceBox(), ChoiceBox("Second term of the interaction")
+        self._curved, self._lagged = ChoiceBox(), ChoiceBox()
+        power, lag = NumberBox(2, MAX_POWER), NumberBox(1, _LONGEST_LAG)
+        power.setAccessibleName("Power")
+        lag.setAccessibleName("Periods back")
+        self._add_row(
+            ("&Joint effect (interaction):", "with", "Add Interaction"),
+            self._first,
+            self._second,
+            lambda term: product([*term, *self._second.value]),
+        )
+        self._add_row(
+            ("&Curve (power):", "to the power", "Add Power"),
+            self._curved,
+            power,
+            lambda term: product(term * int(power.number)),
+        )
+        self._add_row(
+            ("&Earlier period (lag):", "periods back", "Add Lag"),
+            self._lagged,
+            lag,
+            lambda term: (term[0].through("lag", int(lag.number)),),
+        )
+        for column in (1, 3):
+            self._grid.setColumnStretch(column, 1)
+        watch(draft, self._refresh)
+
+    def _add_row(
+        self, words: tuple[str, str, str], box: ChoiceBox, other: QWidget, make: Callable[[Term], Term]
+    ) -> None:
+        def add() -> None:
+            try:
+                if box.value:
+                    self._draft.take(model_terms(self._draft).with_term(make(box.value)))
+            except Problem as problem:
+                tell(self, problem.message)
+
+        title, link, action = words
+        row, label = self._grid.rowCount(), QLabel(title)
+        label.setBuddy(box)
+        box.setAccessibleName(plain_name(title))
+        for column, widget in enumerate((label, box, QLabel(link), other, button(action, add))):
+            self._grid.addWidget(widget, row, column)
+
+    def _refresh(self) -> None:
+        def in_words(terms: list[Term]) -> dict[Term, str]:
+            return {term: term_words(term) for term in terms}
+
+        model, y = model_terms(self._draft), self._draft.columns.y
+        single = [term for term in model.terms if len(term) == 1 and term[0].power == 1]
+        self._first.offer_keeping(in_words(model.terms))
+        self._second.offer_keeping(in_words(model.terms), 1)
+        self._curved.offer_keeping(in_words([term for term in single if not model.is_category(term[0])]))
+        self._lagged.offer_keeping(in_words([(f,) for f in (*model.mains, *[model.as_used(y)] * bool(y))]))
+
+
+def terms_list(draft: Draft[RegressionRequest], name: str, label: str) -> QWidget:
+    terms, title = (
+        tick_list(draft, name, plain_name(label), lambda: model_terms(draft).candidates()),
+        QLabel(label),
+    )
+    title.setBuddy(terms)
+    return stacked(title, terms, stretch=terms, margins=False)
+
+
+def _added_terms(draft: Draft[RegressionRequest]) -> QWidget:
+    terms = short_list("Added terms")
+
+    def remove() -> None:
+        model = model_terms(draft)
+        draft.take(model.without_term(model.added[max(terms.currentRow(), 0)]))
+
+    def show() -> None:
+        words = list(map(term_words, model_terms(draft).added))
+        if words != [terms.item(row).text() for row in range(terms.count())]:
+            terms.clear()
+            terms.addItems(words)
+            terms.setCurrentRow(len(words) - 1)
+        removing.setEnabled(bool(words))
+
+    removing = button("&Remove", remove, "Remove the selected term")
+    watch(draft, show)
+    both = side_by_side(terms, stacked(removing, margins=False), shares=(1, 0))
+    (title := QLabel("&Added to the X columns:")).setBuddy(terms)
+    return stacked(title, both, stretch=both, margins=False)
+
+
+def terms_tab(draft: Draft[RegressionRequest]) -> Tab:
+    maker = _TermMaker(draft)
+    added = side_by_side(
+        _added_terms(draft), terms_list(draft, "dropped", "&Leave out after all:"), shares=(3, 2)
+    )
+    second_order = QCheckBox("Add every &square and every pair (full second-order model)")
+    second_order.clicked.connect(lambda ticked: draft.take(model_terms(draft).with_second_order(ticked)))
+    watch(draft, lambda: second_order.setChecked(draft.request.second_order))
+    whole = form(
+        "For all X columns",
+        second_order,
+        tick(draft, "centre", "&Measure each X from its average (centring)"),
+    )
+    return Tab(
+        "Terms",
+        stacked(maker, added, whole, stretch=added),
+        {
+            "terms": lambda _: "; ".join(map(term_words, model_terms(draft).added)),
+            "second_order": lambda _: "every square and pair",
+            "dropped": lambda names: f"without {listed(names)}",
+            "centre": lambda _: "X centred",
+        },
+    )
