@@ -33,6 +33,7 @@ _FAULTY = "No prediction: correct the yellow cell that has a message beside it."
 
 _LABEL = Style(alignment=Alignment(vertical="center", wrap=True))
 _RIGHT = Alignment("right", "center")
+_INDENTED = Alignment("left", "center", indent=2)
 _WARNING = Style(font=Font(bold=True, color="9C5700"), alignment=Alignment(vertical="center"))
 _ENTRY = Style(
     font=Font(color="1F3FA8"),
@@ -57,7 +58,7 @@ def calculator_page(model: Model, values: Mapping[str, float] | None = None) -> 
     page.put(1, 0, "Change the yellow cells, and the prediction follows.", REMARK, fit=False)
 
     header = _LIMITS_ROW + (3 if model.logistic else 4)
-    _put_headers(page, header, ["Input", "Your value", "Lowest in data", "Highest in data", None])
+    _put_headers(page, header, ["Input", "Your value", "Lowest in data", "Highest in data", "Check"])
     rows = {name: row for row, name in enumerate(what_if.dials, header + 1)}
     row = header + len(rows) + 2
     for note in what_if.notes:
@@ -66,18 +67,17 @@ def calculator_page(model: Model, values: Mapping[str, float] | None = None) -> 
     for name, dial in what_if.dials.items():
         _put_input(page, rows[name], dial, values[name])
         check = _check(dial, rows[name], what_if, workings)
-        put_formula(
-            page, rows[name], 4, check, _WARNING._replace(alignment=Alignment("left", "center", indent=1))
-        )
+        put_formula(page, rows[name], 4, check, _WARNING._replace(alignment=_INDENTED))
     _put_results(page, what_if, workings, Area(header + 1, 4, header + len(rows), 4).text(absolute=True))
     page.footprint.append(page.extent())
     _store_results(page, model.specification.timeline.date1904)
     return page
 
 
-def _put_headers(page: Page, row: int, names: list[str | None]) -> None:
+def _put_headers(page: Page, row: int, names: list[str]) -> None:
     for column, name in enumerate(names):
-        page.put(row, column, name, HEADER._replace(alignment=_RIGHT if column else Alignment()), fit=False)
+        alignment = {0: _LABEL.alignment, 4: _INDENTED}.get(column, _RIGHT)
+        page.put(row, column, name, HEADER._replace(alignment=alignment), fit=False)
 
 
 def _make_room(page: Page, row: int, column: int, text: str) -> None:

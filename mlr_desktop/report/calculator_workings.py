@@ -8,13 +8,15 @@ from mlr_desktop.analysis.design import DesignColumn
 from mlr_desktop.analysis.terms import Factor
 from mlr_desktop.analysis.timeline import MONTHS, QUARTERS
 from mlr_desktop.analysis.what_if import DEPENDENCY_TOLERANCE, WhatIf
+from mlr_desktop.report.formats import format_among
 from mlr_desktop.report.page import HEADER, REMARK, TITLE, Page, numeric
 from mlr_desktop.stats.distributions import t_critical
 from mlr_desktop.workbook.cells import Floats
 from mlr_desktop.workbook.ranges import Area
 from mlr_desktop.workbook.styles import Alignment, Style
 
-_FIGURE = numeric("General")._replace(font=REMARK.font)
+_FIGURE = numeric("#,##0.000000")._replace(font=REMARK.font)
+_FLAG = _FIGURE._replace(number_format="0")
 _FACTOR = _FIGURE._replace(number_format="0.000E+00")
 _NAME = REMARK._replace(number_format="@")
 _TRANSFORMED = {"": "{}", "log": "LN({})", "log1p": "LN(1+{})", "sqrt": "SQRT({})", "reciprocal": "(1/{})"}
@@ -27,6 +29,10 @@ def put_formula(page: Page, row: int, column: int, formula: str, style: Style) -
 
 def _fixed(row: int, column: int = 1) -> str:
     return Area.cell(row, column).text(absolute=True)
+
+
+def _style_for(figure: float) -> Style:
+    return _FIGURE._replace(number_format=format_among(figure, [0.001]))
 
 
 class Workings:
@@ -70,13 +76,13 @@ class Workings:
             self._page.put(self._row + 1, column, name, style, fit=False)
         self._row += 2
 
-    def _line(self, name: str, content: float | str) -> str:
+    def _line(self, name: str, content: float | str, style: Style = _FIGURE) -> str:
         """A named number or formula on the next row. Gives its address."""
         self._page.put(self._row, 0, name, _NAME, fit=False)
         if isinstance(content, str):
-            put_formula(self._page, self._row, 1, content, _FIGURE)
+            put_formula(self._page, self._row, 1, content, style)
         else:
-            self._page.put(self._row, 1, content, _FIGURE)
+            self._page.put(self._row, 1, content, _style_for(content))
         self._row += 1
         return _fixed(self._row - 1)
 
@@ -93,7 +99,7 @@ class Workings:
                 test = f"MONTH({entry})={MONTHS.index(level) + 1}"
             else:
                 test = f"INT((MONTH({entry})+2)/3)={QUARTERS.index(level) + 1}"
-            self._line(level, f"IFERROR(IF({test},1,0),0)")
+            self._line(level, f"IFERROR(IF({test},1,0),0)", _FLAG)
         self.matches[name] = f"SUM({Area(first, 1, self._row - 1, 1).text(absolute=True)})"
         if not date:
             self._page.choice_lists.append(
@@ -121,7 +127,7 @@ class Workings:
         for name, content, estimate in zip(
             model.coefficient_names, contents, model.estimates.estimate.tolist(), strict=True
         ):
-            self._page.put(self._row, 2, estimate, _FIGURE)
+            self._page.put(self._row, 2, estimate, _style_for(estimate))
             self._line(name, content)
         terms = Area(first, 1, self._row - 1, 1)
         return terms.text(absolute=True), terms.moved(0, 1).text(absolute=True)
@@ -155,7 +161,7 @@ class Workings:
             expected, actual = _fixed(row, column), _fixed(row + 1, column)
             put_formula(page, row + 1, column, self._product(self._model.design.columns[index]), _FACTOR)
             allowed = f"{DEPENDENCY_TOLERANCE:f}*MAX({size:.14E},ABS({expected}))"
-            put_formula(page, row + 2, column, f"IF(ABS({actual}-{expected})>{allowed},1,0)", _FIGURE)
+            put_formula(page, row + 2, column, f"IF(ABS({actual}-{expected})>{allowed},1,0)", _FLAG)
         self._row += 2
         return f"SUM({Area(row + 2, 1, row + 2, len(dependencies)).text(absolute=True)})"
 

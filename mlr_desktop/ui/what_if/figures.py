@@ -38,8 +38,8 @@ class Figures:
     def editable(self, value: float) -> str:
         """In the column's format if that reads back as the value, with more decimals if it must."""
         code, slack = self.number_format, 1e-4 * min(self.span or math.inf, abs(value))
-        if has_calendar_date(code) and self.span > 30:
-            value, slack = float(math.floor(value)), 0.0
+        if has_calendar_date(code) and self.span > 30 and self.shown(value) == self.shown(value // 1):
+            value, slack = value // 1, 0.0
         for _ in range(1 if is_date_format(code) else _MOST_EXTRA_DECIMALS + 1):
             text = self._formatted(value, code)
             if (read := self.read(text)) is not None and abs(read - value) <= slack:
@@ -49,7 +49,7 @@ class Figures:
         return entry_text(cell, local_conventions(), date1904=self.date1904)
 
     def read(self, text: str) -> float | None:
-        reading = read_texts([text], local_conventions(), date1904=self.date1904)
+        reading = read_texts([self._without_units(text)], local_conventions(), date1904=self.date1904)
         meaning, value = reading.meanings[0], float(reading.values[0])
         wanted = (Meaning.DATE,) if is_date_format(self.number_format) else (Meaning.NUMBER, Meaning.CODE)
         if meaning not in wanted or not math.isfinite(value):
@@ -57,6 +57,15 @@ class Figures:
         # As in a cell that shows percentages, 5 means 5%.
         is_bare_percentage = is_percent_format(self.number_format) and "%" not in text
         return float(f"{value / 100:.15g}") if is_bare_percentage else value
+
+    def _without_units(self, text: str) -> str:
+        """Words such as "sq ft" are dropped, unless the format counts in thousands and they may say so."""
+        code = self.number_format
+        if is_date_format(code) or re.search(r"[0#?],+(?![0#?,])", code):
+            return text
+        for words in re.findall(r'"([^"\d.,%-]+)"', code):
+            text = text.replace(words.strip(), "")
+        return text
 
     def _rounded(self, value: float) -> float:
         size = min(self.span or math.inf, abs(value))

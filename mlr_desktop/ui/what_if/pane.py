@@ -44,6 +44,8 @@ class WhatIfPane(QWidget):
 
     def _request_calculator(self) -> None:
         if self.view:
+            # On macOS a click leaves the focus in a box, whose entry would not yet count.
+            self.view.add_sheet.setFocus()
             self.calculator_requested.emit(dict(self.view.values))
 
 
@@ -74,6 +76,7 @@ class ModelView(QWidget):
 
         buttons = QHBoxLayout()
         buttons.setContentsMargins(_MARGIN, 8, _MARGIN, 8)
+        buttons.setSpacing(6)
         buttons.addWidget(self.reset)
         buttons.addWidget(self.seek)
         buttons.addStretch()
