@@ -12,6 +12,7 @@ from mlr_desktop.analysis.terms import TRANSFORMS
 from mlr_desktop.analysis.what_if import NEVER_TOGETHER, NO_VALUE, OUTSIDE, UNUSUAL, Dial, WhatIf
 from mlr_desktop.report.calculator_workings import Workings, put_formula
 from mlr_desktop.report.forecasts import own_units_format
+from mlr_desktop.report.formats import format_among
 from mlr_desktop.report.page import HEADER, PLAIN, REMARK, TITLE, Page, numeric
 from mlr_desktop.report.placing import with_page
 from mlr_desktop.workbook.book import Workbook
@@ -96,6 +97,8 @@ def _put_input(page: Page, row: int, dial: Dial, value: float) -> None:
         return
     code = "General" if dial.number_format == "@" else dial.number_format
     page.put(row, 1, value, _ENTRY._replace(number_format=code))
+    if code == "General" and not dial.is_whole:
+        code = format_among(dial.high - dial.low)
     for column, end in ((2, dial.low), (3, dial.high)):
         page.put(row, column, end, Style(code, REMARK.font, alignment=_RIGHT))
 
