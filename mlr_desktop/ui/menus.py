@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
+from mlr_desktop.ui.about import AboutBox
 from mlr_desktop.ui.commands import Commands, Key
 from mlr_desktop.ui.editing.menus import EditingMenus
 from mlr_desktop.ui.help_window import show_help
@@ -122,4 +123,6 @@ class Menus:
 
     def _fill_help_menu(self, menu: QMenu) -> list[QAction]:
         guide = partial(show_help, self._window)
-        return [self._add(menu, "&Help", guide, "F1", icon_name="help", needs="nothing", while_typing=True)]
+        helping = self._add(menu, "&Help", guide, "F1", icon_name="help", needs="nothing", while_typing=True)
+        self._add(menu, "&About MLR Desktop", lambda: AboutBox(self._window).open(), needs="nothing")
+        return [helping]
