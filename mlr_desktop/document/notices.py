@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from collections.abc import Iterable
 from importlib import metadata
 from typing import NamedTuple
@@ -24,12 +25,16 @@ def third_party_notices() -> str:
     """An installer lists what it packed. Otherwise the installed libraries speak for themselves."""
     if (packed := resource(NOTICES_FILE)).exists():
         return packed.read_text("utf-8")
-    return format_notices(map(notice_of, _required_by("mlr-desktop").values()))
+    if (checkout := resource("").parent / "pyproject.toml").exists():
+        requirements = tomllib.loads(checkout.read_text("utf-8"))["project"]["dependencies"]
+    else:
+        requirements = metadata.requires("mlr-desktop")
+    return format_notices(map(notice_of, _installed_for(requirements).values()))
 
 
-def _required_by(name: str) -> dict[str, metadata.Distribution]:
+def _installed_for(requirements: list[str] | None) -> dict[str, metadata.Distribution]:
     found: dict[str, metadata.Distribution] = {}
-    for requirement in metadata.requires(name) or []:
+    for requirement in requirements or []:
         if "extra" in requirement.partition(";")[2]:
             continue
         needed = re.split(r"[^\w.-]", requirement)[0]
@@ -37,7 +42,7 @@ def _required_by(name: str) -> dict[str, metadata.Distribution]:
             distribution = metadata.distribution(needed)
         except metadata.PackageNotFoundError:  # It is needed on other systems only.
             continue
-        found |= {distribution.name: distribution, **_required_by(needed)}
+        found |= {distribution.name: distribution, **_installed_for(distribution.requires)}
     return found
 
 
