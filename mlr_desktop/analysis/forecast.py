@@ -10,7 +10,9 @@ from mlr_desktop.analysis.messages import listed, quoted
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.prediction import (
     InOwnUnits,
+    dependency,
     in_own_units,
+    is_unestimable,
     is_unusual_combination,
     on_model_scale,
     outside_the_data,
@@ -102,7 +104,10 @@ def _forecast_table(model: Model, data: Dataset) -> Forecasts:
     x = model.design.encode(values)
     impossible = np.asarray(~np.isfinite(x).all(axis=1))
     x[impossible] = 0
-    unestimable = _breaks_a_dependency(model, x) & ~impossible
+    unestimable = (
+        is_unestimable(model, [dependency(model, alias.column) for alias in model.fit.aliases], x)
+        & ~impossible
+    )
     outside, unusual = outside_the_data(model, values), is_unusual_combination(model, x)
     x[impossible | unestimable] = np.nan
 
@@ -129,17 +134,3 @@ def _forecast_table(model: Model, data: Dataset) -> Forecasts:
     return Forecasts(
         data.block.sheet.name, data.rows, inputs, *predictions, extrapolated, list(found), remark_of_row
     )
-
-
-def _breaks_a_dependency(model: Model, x: Floats) -> Mask:
-    """A column that was left out for repeating others must repeat them in a new row as well."""
-    fit, broken = model.fit, np.zeros(len(x), bool)
-    for alias in fit.aliases:
-        column = fit.x[:, alias.column]
-        weighted = column * fit.root_weights**2
-        products = np.append([weighted.sum()] * fit.intercept, (weighted @ fit.x)[list(fit.kept)])
-        expected = fit.design_times(x, fit.inverse_factor @ (fit.inverse_factor.T @ products))
-        broken |= np.abs(x[:, alias.column] - expected) > 1e-6 * np.maximum(
-            np.abs(column).max(), np.abs(expected)
-        )
-    return broken

@@ -1,7 +1,8 @@
 """What a model predicts for any values of its inputs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from mlr_desktop.analysis.terms import TRANSFORMS
 from mlr_desktop.stats.basis import row_leverage
 from mlr_desktop.stats.prediction import Predictions, predict, predict_probability
 from mlr_desktop.workbook.cells import Floats, Mask
+
+DEPENDENCY_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -60,3 +63,28 @@ def outside_the_data(model: Model, values: Mapping[str, Floats]) -> dict[str, Ma
 def is_unusual_combination(model: Model, x: Floats) -> Mask:
     """Whether each row lies further from the middle of the data than any fitted row."""
     return row_leverage(model.fit, x) > model.largest_leverage * (1 + 1e-9)
+
+
+class Dependency(NamedTuple):
+    """A column that was left out for repeating others. New values must make it repeat them too."""
+
+    column: int
+    multipliers: Floats
+    size: float
+
+
+def dependency(model: Model, index: int) -> Dependency:
+    fit = model.fit
+    column = fit.x[:, index]
+    weighted = column * fit.root_weights**2
+    products = np.append([weighted.sum()] * fit.intercept, (weighted @ fit.x)[list(fit.kept)])
+    multipliers = fit.inverse_factor @ (fit.inverse_factor.T @ products)
+    return Dependency(index, multipliers, float(np.abs(column).max()))
+
+
+def is_unestimable(model: Model, dependencies: Sequence[Dependency], x: Floats) -> Mask:
+    broken = np.zeros(len(x), bool)
+    for column, multipliers, size in dependencies:
+        expected = model.fit.design_times(x, multipliers)
+        broken |= np.abs(x[:, column] - expected) > DEPENDENCY_TOLERANCE * np.abs(expected).clip(size)
+    return broken

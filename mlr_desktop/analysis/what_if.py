@@ -10,10 +10,16 @@ import numpy as np
 
 from mlr_desktop.analysis.messages import listed, quoted
 from mlr_desktop.analysis.model import Model
-from mlr_desktop.analysis.prediction import InOwnUnits, in_own_units, is_unusual_combination
+from mlr_desktop.analysis.prediction import (
+    InOwnUnits,
+    dependency,
+    in_own_units,
+    is_unestimable,
+    is_unusual_combination,
+)
 from mlr_desktop.analysis.terms import Factor, Input
 from mlr_desktop.analysis.variables import Variable
-from mlr_desktop.workbook.cells import Floats, Mask
+from mlr_desktop.workbook.cells import Floats
 from mlr_desktop.workbook.number_formats import has_calendar_date
 
 Values = Mapping[str, float]
@@ -23,7 +29,6 @@ OUTSIDE = "Extrapolation: a value is outside the range of the data."
 UNUSUAL = "Extrapolation: the data has no combination of values like this."
 NO_VALUE = "No prediction: the model has no result for these values."
 NEVER_TOGETHER = "No prediction: these values never occur together in the data."
-DEPENDENCY_TOLERANCE = 1e-6
 
 _FEWEST_STOPS = 100
 _CURVE_POINTS = 120
@@ -81,14 +86,6 @@ class Dial:
         return np.unique(np.append(inner.clip(self.low, self.high), [self.low, self.high]))
 
 
-class Dependency(NamedTuple):
-    """A column that was left out for repeating others. New values must make it repeat them too."""
-
-    column: int
-    multipliers: Floats
-    size: float
-
-
 class Prediction(NamedTuple):
     """In Y's own units, or as a chance. Whatever is undefined is NaN."""
 
@@ -130,7 +127,7 @@ class WhatIf:
             self.dials[weights] = replace(dial, is_only_weight=True)
         self._left_out = {n: float(v.values[0]) for n, v in model.design.inputs.items() if n not in kept}
         self.dependencies = [
-            _dependency(model, alias.column)
+            dependency(model, alias.column)
             for alias in model.fit.aliases
             if all(factor.input.name in kept for factor, _ in model.design.columns[alias.column].parts)
         ]
@@ -175,7 +172,11 @@ class WhatIf:
         columns = self._columns(values, {})
         found, x = self._in_own_units(columns), self._encoded(columns)
         if math.isnan(found.fit[0]):
-            warning = NEVER_TOGETHER if np.isfinite(x).all() and self._is_unestimable(x)[0] else NO_VALUE
+            warning = (
+                NEVER_TOGETHER
+                if np.isfinite(x).all() and is_unestimable(self.model, self.dependencies, x)[0]
+                else NO_VALUE
+            )
             return Prediction(math.nan, math.nan, math.nan, math.nan, math.nan, warning)
         if not all(dial.covers(values[name]) for name, dial in self.dials.items()):
             warning = OUTSIDE
@@ -226,16 +227,9 @@ class WhatIf:
             x[~(columns[weights] > 0)] = np.nan
         return x
 
-    def _is_unestimable(self, x: Floats) -> Mask:
-        broken = np.zeros(len(x), bool)
-        for column, multipliers, size in self.dependencies:
-            expected = self.model.fit.design_times(x, multipliers)
-            broken |= np.abs(x[:, column] - expected) > DEPENDENCY_TOLERANCE * np.abs(expected).clip(size)
-        return broken
-
     def _estimable_rows(self, columns: dict[str, Floats]) -> Floats:
         x = self._encoded(columns)
-        x[~np.isfinite(x).all(axis=1) | self._is_unestimable(x)] = np.nan
+        x[~np.isfinite(x).all(axis=1) | is_unestimable(self.model, self.dependencies, x)] = np.nan
         return x
 
     def _in_own_units(self, columns: dict[str, Floats]) -> InOwnUnits:
@@ -263,12 +257,3 @@ def _dial(source: Input, variable: Variable, transforms: tuple[str, ...]) -> Dia
             )
             typical = min(max(round(typical, digits), low), high)
     return Dial(source, variable.levels, variable.number_format, low, high, typical, is_whole, transforms)
-
-
-def _dependency(model: Model, index: int) -> Dependency:
-    fit = model.fit
-    column = fit.x[:, index]
-    weighted = column * fit.root_weights**2
-    products = np.append([weighted.sum()] * fit.intercept, (weighted @ fit.x)[list(fit.kept)])
-    multipliers = fit.inverse_factor @ (fit.inverse_factor.T @ products)
-    return Dependency(index, multipliers, float(np.abs(column).max()))

@@ -15,7 +15,7 @@ class Example(NamedTuple):
 
     @property
     def request(self) -> RegressionRequest:
-        return RegressionRequest(self.y, self.x, residual_plots=True, line_fit_plots=True)
+        return RegressionRequest(self.y, self.x, residual_plots=True, line_fit_plots=True, findings=True)
 
     def open(self) -> Document:
         return Document.open(resource(f"examples/{self.title}.xlsx")).as_copy()

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from mlr_desktop.analysis.design import DesignColumn
+from mlr_desktop.analysis.prediction import DEPENDENCY_TOLERANCE
 from mlr_desktop.analysis.terms import Factor
 from mlr_desktop.analysis.timeline import MONTHS, QUARTERS
-from mlr_desktop.analysis.what_if import DEPENDENCY_TOLERANCE, WhatIf
+from mlr_desktop.analysis.what_if import WhatIf
 from mlr_desktop.report.formats import format_among
 from mlr_desktop.report.page import HEADER, REMARK, TITLE, Page, numeric
 from mlr_desktop.stats.distributions import t_critical

@@ -79,6 +79,8 @@ class Page:
     choice_lists: list[tuple[Area, Area]] = field(default_factory=list)
     """Cells with a drop-down, and the cells that hold its choices."""
     printing: Printing = "one page wide"
+    listing_top: int | None = None
+    """Where the page's list of every observation starts. A PDF stops short of it."""
     charts: list[PlacedChart] = field(default_factory=list)
     chart_corner: tuple[int, int] = (0, 0)
     chart_data: "Page | None" = None

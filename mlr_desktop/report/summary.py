@@ -211,7 +211,7 @@ def _row_tables(page: Page, model: Model, top: int) -> None:
     if with_residuals:
         blocks.append(("SOURCE ROWS", [("Sheet Row", model.data.rows.astype(float) + 1, numeric("0"))]))
 
-    left = 0
+    left, page.listing_top = 0, top - 3 if blocks else None
     for title, columns in blocks:
         page.put(top, left, title, TITLE, fit=False)
         page.put_headers(top + 2, left, [name for name, _, _ in columns])

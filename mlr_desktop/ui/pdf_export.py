@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from mlr_desktop.document.output import page_alone, write_file
-from mlr_desktop.report.page import Page
+from mlr_desktop.report.page import REMARK, Page
 from mlr_desktop.report.report import Report
 from mlr_desktop.ui.charts.painter import paint_chart
 from mlr_desktop.ui.grid.cell_painter import Patch
@@ -85,7 +85,11 @@ def export_report(report: Report, source: str, path: Path, date1904: bool, progr
     writer.setCreator(APP_NAME)
     # A calculator's formulas mean nothing on paper.
     others = [page for page in report.further_pages.values() if not page.formulas]
-    pages = sorted([report.first_page((0, 0)), *others], key=lambda page: page.printing != "one page")
+    summary = report.first_page((0, 0))
+    # Row 2 points to the notes by their address, which paper does not show.
+    if summary.cells.get((1, 0), (None, None))[1] == REMARK:
+        del summary.cells[1, 0]
+    pages = sorted([summary, *others], key=lambda page: page.printing != "one page")
     with QPainter(writer) as painter:
         paper = _Paper(writer, painter, f"{source}. Made with {APP_NAME} on {date.today():%d %B %Y}.")
         for done, page in enumerate(pages):
@@ -107,6 +111,7 @@ def _paint_cells(paper: _Paper, surface: Surface, rect: QRectF, scale: float) ->
     painter.save()
     painter.translate(target.topLeft())
     painter.scale(scale, scale)
+    painter.setClipRect(QRectF(0, -_ZOOM, rect.width(), rect.height() + 2 * _ZOOM))
     Patch(surface.sheet, surface.merges, (surface.rows, surface.columns), surface.labeller, rect, 1.0).paint(
         painter
     )
@@ -157,6 +162,8 @@ def _paint_page(paper: _Paper, page: Page, surface: Surface) -> Iterator[None]:
     )
     for area in areas:
         top, last = area.top, min(area.bottom, area.top + _MOST_ROWS - 1)
+        if page.listing_top is not None and area is page.footprint[0]:
+            last = page.listing_top - 1
         while top <= last:
             if paper.room.height - paper.y < 6 * _GAP:
                 paper.turn()
@@ -168,7 +175,7 @@ def _paint_page(paper: _Paper, page: Page, surface: Surface) -> Iterator[None]:
             top = bottom + 1
             yield
         if last < area.bottom:
-            paper.remark(f"The other {area.bottom - last:,} rows are in the workbook.")
+            paper.remark("The workbook has the figures for every row.")
         paper.y += _GAP
     width = (paper.room.width - _GAP) / 2
     for start in range(0, min(len(charts), _MOST_CHARTS), 2):

@@ -26,7 +26,8 @@ class ResultCommands(QObject):
         super().__init__(window)
         self._window, self._session = window, window.session
         self._session.reported.connect(self._show_report)
-        self._session.opened.connect(self._look_for_models)
+        # Queued, so that the pane has let go of the last workbook first.
+        self._session.opened.connect(self._look_for_models, Qt.ConnectionType.QueuedConnection)
 
     @cached_property
     def pane(self) -> "ResultsPane":

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from mlr_desktop.analysis.regression import run_regression
 from mlr_desktop.analysis.request import RegressionRequest
-from mlr_desktop.analysis.what_if import OUTSIDE
+from mlr_desktop.analysis.what_if import OUTSIDE, WhatIf
 from mlr_desktop.ui.what_if.figures import Figures
 from mlr_desktop.ui.what_if.pane import WhatIfPane
 from tests.support import book_of
@@ -26,7 +26,7 @@ def pane(qtbot):
 
 
 def shown(pane, model):
-    pane.show_model(model)
+    pane.show_what_if(WhatIf(model))
     QApplication.processEvents()
     return pane.view
 

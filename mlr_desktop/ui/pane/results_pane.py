@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDockWidget, QTabWidget, QVBoxLayout, QWidget
 from mlr_desktop.analysis.findings import Cure, compare, find
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.regression import RegressionResult, run_regression
+from mlr_desktop.analysis.what_if import WhatIf
 from mlr_desktop.document.models.running import restored_models
 from mlr_desktop.document.output import add_page
 from mlr_desktop.report.calculator import calculator_page
@@ -46,6 +47,12 @@ def _same_values(one: Column, other: Column) -> bool:
     return one is other or all(map(np.array_equal, one.fields[:3], other.fields[:3]))
 
 
+def _prepared(model: Model, progress: Progress) -> WhatIf:
+    what_if = WhatIf(model)
+    what_if.predict({})
+    return what_if
+
+
 class ResultsPane(QDockWidget):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__("Results", window)
@@ -56,6 +63,7 @@ class ResultsPane(QDockWidget):
         self.report: Report | None = None
         self.title = ""
         self._sheet_key: int | None = None
+        self._book_without_results: Workbook | None = None
         self._what_if_model: Model | None = None
         self.findings, self.checks, self.what_if, self.models = (
             FindingsTab(),
@@ -106,6 +114,9 @@ class ResultsPane(QDockWidget):
         self._clear()
         self.report, self.title, sheet = report, title, self._session.book.find_sheet(title)
         self._sheet_key = sheet.key if sheet else None
+        latest = self._session.document and self._session.document.next_undo
+        if latest and latest.label == report.title and latest.place and latest.place.sheet == title:
+            self._book_without_results = latest.before
         self.setWindowTitle(title.replace("&", "&&"))
         if report.regression:
             self.tabs.setTabEnabled(self.tabs.indexOf(self.what_if), True)
@@ -119,7 +130,7 @@ class ResultsPane(QDockWidget):
             self.show()
 
     def _clear(self) -> None:
-        self.report = self._sheet_key = self._what_if_model = None
+        self.report = self._sheet_key = self._what_if_model = self._book_without_results = None
         self.checks.show_checks([])
         self.out_of_date.hide()
         self.setWindowTitle("Results")
@@ -135,13 +146,14 @@ class ResultsPane(QDockWidget):
 
     def _follow_workbook(self) -> None:
         book = self._session.book
-        if self._sheet_key is not None and all(sheet.key != self._sheet_key for sheet in book.sheets):
+        is_gone = self._sheet_key is not None and all(sheet.key != self._sheet_key for sheet in book.sheets)
+        if is_gone or book is self._book_without_results:
             self._clear()
         self.out_of_date.setVisible(bool(self._result and not _reads_same_data(self._result.model, book)))
         self._pause.start()
 
     def _list_models(self) -> None:
-        if self.models.isVisible():
+        if not self.isHidden() and self.tabs.currentWidget() is self.models:
             self._listing.cancel()
             work = partial(restored_models, self._session.book)
             self._listing.run("Listing models", work, self.models.show_models, self._session.refused.emit)
@@ -153,7 +165,8 @@ class ResultsPane(QDockWidget):
             self._list_models()
         elif tab is self.what_if and result and result.model is not self._what_if_model:
             self._what_if_model = result.model
-            self.what_if.show_model(result.model)
+            work = partial(_prepared, result.model)
+            self._session.jobs.run("What-if", work, self.what_if.show_what_if, self._session.refused.emit)
         elif tab is self.checks and self.report and self.report.findings and not self.checks.cards:
             self.checks.show_checks(self.report.findings.checks)
             for card in self.checks.cards:

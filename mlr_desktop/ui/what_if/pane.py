@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.what_if import WhatIf
 from mlr_desktop.report.forecasts import own_units_format
 from mlr_desktop.ui.what_if.controls import Remark
@@ -31,14 +30,12 @@ class WhatIfPane(QWidget):
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
 
-    def show_model(self, model: Model) -> None:
+    def show_what_if(self, what_if: WhatIf) -> None:
         if self.view:
-            if self.view.what_if.model is model:
-                return
             self._layout.removeWidget(self.view)
             self.view.hide()
             self.view.deleteLater()
-        self.view = ModelView(WhatIf(model))
+        self.view = ModelView(what_if)
         self.view.add_sheet.clicked.connect(self._request_calculator)
         self._layout.addWidget(self.view)
 
