@@ -4,9 +4,30 @@ import sys
 
 from mlr_desktop import __version__
 
-_USAGE = """usage: mlr-desktop [FILE]              open the window
-       mlr-desktop regress FILE ...    run a regression without it (see: mlr-desktop regress --help)
-       mlr-desktop --version"""
+_COMMANDS = {
+    "regress": "Run a regression.",
+    "rerun": "Run a stored model again on the data as it is now.",
+    "compare": "Put stored models side by side.",
+}
+
+
+def _tool_commands() -> dict[str, str]:
+    from mlr_desktop.tools.catalogue import TOOLS
+
+    return {command: tool.purpose for command, tool in TOOLS.items()}
+
+
+def _usage() -> str:
+    return "\n".join(
+        [
+            "usage: mlr-desktop [FILE]              open the window",
+            "       mlr-desktop COMMAND FILE ...    work without it (see: mlr-desktop COMMAND --help)",
+            "       mlr-desktop --version",
+            "",
+            "commands:",
+            *(f"  {command:12}{purpose}" for command, purpose in (_COMMANDS | _tool_commands()).items()),
+        ]
+    )
 
 
 def main() -> int:
@@ -16,15 +37,15 @@ def main() -> int:
         multiprocessing.freeze_support()
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else ""
-    if first in ("regress", "rerun", "compare"):
+    if first in _COMMANDS or (first.isalpha() and first in _tool_commands()):
         from mlr_desktop import cli
 
         return cli.main(arguments)
     if first in ("--help", "-h", "--version"):
-        print(f"mlr-desktop {__version__}" if first == "--version" else _USAGE)
+        print(f"mlr-desktop {__version__}" if first == "--version" else _usage())
         return 0
     if any(argument.startswith("-") for argument in arguments):
-        print(_USAGE, file=sys.stderr)
+        print(_usage(), file=sys.stderr)
         return 2
     from mlr_desktop.ui import application
 

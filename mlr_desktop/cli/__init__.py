@@ -31,9 +31,18 @@ def _explain(error: BaseException) -> str:
     return f"Something unexpected went wrong, and no file was changed ({error!r})."
 
 
+def _run(command: str, argv: Sequence[str]) -> str:
+    if command in COMMANDS:
+        return COMMANDS[command](argv)
+    # Imported only now, so that a regression does not wait for it.
+    from mlr_desktop.cli import tools
+
+    return tools.run(command, argv)
+
+
 def main(argv: Sequence[str]) -> int:
     try:
-        text = COMMANDS[argv[0]](argv[1:])
+        text = _run(argv[0], argv[1:])
     except (Exception, KeyboardInterrupt) as error:
         print(f"mlr-desktop: {_explain(error)}", file=sys.stderr)
         return 1

@@ -9,6 +9,11 @@ from mlr_desktop.analysis.messages import Note
 from mlr_desktop.analysis.request import DataOptions
 from mlr_desktop.report.page import Page
 from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.problems import Problem
+
+OptionKind = Literal["tick", "percent", "count", "range"]
+CHART_HEIGHT, CHART_ROWS = 290, 15
+"""In pixels, and in the rows that the notes must stay clear of."""
 
 
 @dataclass(frozen=True)
@@ -21,16 +26,21 @@ class ToolRequest:
 
 
 class Option(NamedTuple):
-    kind: Literal["tick", "percent", "count", "range"]
+    kind: OptionKind
     """A percent or a count is None until it is asked for."""
     label: str
     """As in the ToolPak's dialog, with & before its Alt key."""
     help: str
 
+    def check(self, value: Any) -> None:
+        name = self.label.replace("&", "").removesuffix(":")
+        if self.kind == "percent" and value is not None and not 0 < value < 100:
+            raise Problem(f"{name} must be above 0 and below 100, such as 95.")
+        if self.kind == "count" and value is not None and value < 1:
+            raise Problem(f"{name} must be 1 or more.")
 
-def option(
-    kind: Literal["tick", "percent", "count", "range"], label: str, help: str, *, on: bool = False
-) -> Any:
+
+def option(kind: OptionKind, label: str, help: str, *, on: bool = False) -> Any:
     default = {"tick": on, "range": ""}.get(kind)
     return field(default=default, metadata={"option": Option(kind, label, help)})
 
@@ -62,3 +72,12 @@ class Tool(Generic[Request]):
     @property
     def options(self) -> dict[str, Option]:
         return {each.name: each.metadata["option"] for each in fields(self.request) if each.metadata}
+
+    @property
+    def blanks(self) -> str:
+        """How blanks are treated, for the user."""
+        if self.whole_rows:
+            return (
+                "A row with a blank in any column is left out for all, so every figure is on the same rows."
+            )
+        return "A blank is skipped in its own column only, and is never read as zero."

@@ -1,32 +1,54 @@
-"""Opens the analysis dialogs, and keeps each as the user left it."""
+"""Opens the analysis dialogs, one at a time, and keeps each as the user left it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from mlr_desktop.analysis.request import RegressionRequest
+from mlr_desktop.tools.catalogue import TOOLS
+from mlr_desktop.tools.tool import Tool
+from mlr_desktop.ui.dialogs.analysis_dialog import AnalysisDialog
 from mlr_desktop.ui.dialogs.regression_dialog import RegressionDialog
+from mlr_desktop.ui.dialogs.tool_dialog import ToolDialog
+from mlr_desktop.ui.dialogs.tool_list import Entry, ToolList
 from mlr_desktop.ui.session import Session
 from mlr_desktop.ui.workbook_view import WorkbookView
+
+Dialog = TypeVar("Dialog", bound=AnalysisDialog[Any])
+_REGRESSION = "Regression"
 
 
 class AnalysisCommands(QObject):
     def __init__(self, window: QWidget, session: Session, view: WorkbookView) -> None:
         super().__init__(window)
         self._window, self._session, self._view = window, session, view
-        self.dialog: RegressionDialog | None = None
-        session.opened.connect(self._discard_dialog)
+        self._dialogs: dict[str, AnalysisDialog[Any]] = {}
+        self.dialog: AnalysisDialog[Any] | None = None
+        """The one that was opened last."""
+        self.tool_list: ToolList | None = None
+        session.opened.connect(self._discard_dialogs)
 
-    def _discard_dialog(self) -> None:
-        if self.dialog:
-            self.dialog.dispose()
-            self.dialog = None
+    def _discard_dialogs(self) -> None:
+        for dialog in self._dialogs.values():
+            dialog.dispose()
+        self._dialogs, self.dialog = {}, None
+        if self.tool_list:
+            self.tool_list.reject()
 
-    def _regression_dialog(self) -> RegressionDialog:
-        self.dialog = self.dialog or RegressionDialog(self._session, self._view)
-        return self.dialog
+    def _switch_to(self, name: str, make: Callable[[Session, WorkbookView], Dialog]) -> Dialog:
+        """Two open dialogs would both take a drag in the grid."""
+        if name not in self._dialogs:
+            self._dialogs[name] = make(self._session, self._view)
+        if self.dialog and self.dialog is not self._dialogs[name]:
+            self.dialog.reject()
+        self.dialog = self._dialogs[name]
+        return cast(Dialog, self.dialog)
 
     def start_regression(self, request: RegressionRequest | None = None) -> None:
-        dialog = self._regression_dialog()
+        dialog = self._switch_to(_REGRESSION, RegressionDialog)
         if request:
             dialog.load(request)
             self._session.after_jobs(dialog.reopen)
@@ -34,7 +56,22 @@ class AnalysisCommands(QObject):
             dialog.start()
 
     def reopen_regression(self) -> None:
-        if self.dialog:
-            self.dialog.reopen()
+        dialog = self._switch_to(_REGRESSION, RegressionDialog)
+        if dialog.link.home:
+            dialog.reopen()
         else:
-            self.start_regression()
+            dialog.start()
+
+    def start_tool(self, tool: Tool[Any]) -> None:
+        self._switch_to(tool.name, partial(ToolDialog, tool=tool)).start()
+
+    def choose_tool(self) -> None:
+        if self.tool_list is None:
+            first = Entry(
+                _REGRESSION, "How one column depends on others, with forecasts.", self.start_regression
+            )
+            others = [
+                Entry(tool.name, tool.purpose, partial(self.start_tool, tool)) for tool in TOOLS.values()
+            ]
+            self.tool_list = ToolList(self._window, [first, *others])
+        self.tool_list.present()

@@ -118,8 +118,9 @@ class Menus:
         add, analyses, after_jobs = self._add, self._window.analyses, self._session.after_jobs
         start = partial(after_jobs, analyses.start_regression)
         regression = add(menu, "&Regression…", start, "Ctrl+Shift+R", icon_name="regression")
+        tools = add(menu, "&Data Analysis…", partial(after_jobs, analyses.choose_tool), icon_name="analysis")
         add(menu, "Reopen &Last Regression…", partial(after_jobs, analyses.reopen_regression), "F7")
-        return [regression]
+        return [regression, tools]
 
     def _fill_help_menu(self, menu: QMenu) -> list[QAction]:
         guide = partial(show_help, self._window)

@@ -37,7 +37,7 @@ def form(title: str, *rows: QWidget | tuple[str | QWidget, QWidget]) -> QGroupBo
             continue
         label, control = row
         layout.addRow(label, control)
-        if isinstance(label, str) and not control.accessibleName():
+        if isinstance(label, str) and not (control.focusProxy() or control).accessibleName():
             control.setAccessibleName(plain_name(label))
     return group
 

@@ -26,7 +26,7 @@ class _TermMaker(QGroupBox):
         self._first, self._second = ChoiceBox(), ChoiceBox("Second term of the interaction")
         self._curved, self._lagged = ChoiceBox(), ChoiceBox()
         power, lag = NumberBox(2, MAX_POWER), NumberBox(1, _LONGEST_LAG)
-        power.setAccessibleName("Power")
+        power.setAccessibleName("Which power")
         lag.setAccessibleName("Periods back")
         self._add_row(
             ("&Joint effect (interaction):", "with", "Add Interaction"),
