@@ -8,6 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+from tests.stats.test_r_references import tolerances
 from tests.support import DATA, write_workbook
 from tests.test_command_line import CERTIFIED, fewest_digits
 
@@ -28,12 +29,11 @@ def options_of(case):
     return [*options, *["--constant-is-zero"] * (not case["options"]["intercept"]), "--json"]
 
 
-def assert_matches(found, expected, where="", tolerance=1e-9):
-    """Every value that R gives, and that `found` has a key for."""
+def assert_matches(found, expected, where="", tolerance=0):
+    """Every value that R gives, within the tolerances of tests/stats."""
     if isinstance(expected, dict):
-        assert expected.keys() & found.keys(), where
-        for key in expected.keys() & found.keys():
-            assert_matches(found[key], expected[key], f"{where}.{key}", tolerance)
+        for key in expected:
+            assert_matches(found[key], expected[key], f"{where}/{key}", tolerance)
     elif isinstance(expected, list):
         assert len(found) == len(expected), where
         for one, other in zip(found, expected, strict=True):
@@ -41,8 +41,8 @@ def assert_matches(found, expected, where="", tolerance=1e-9):
     elif isinstance(expected, str) or expected is None:
         assert found == expected, where
     else:
-        is_p = where.endswith((".p", "_p"))
-        assert found == pytest.approx(expected, rel=tolerance, abs=0 if is_p else 1e-12), where
+        limits = tolerances(where)
+        assert found == pytest.approx(expected, rel=max(tolerance, limits["rtol"]), abs=limits["atol"]), where
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if "selection" not in name])
@@ -50,9 +50,19 @@ def test_fits_match_r(name, regress):
     case = CASES[name]
     # R counts rows of data, and we count the sheet's.
     expected = case["expected"] | {"dropped_rows": [row + 1 for row in case["expected"]["dropped_rows"]]}
-    found = regress(REFERENCE / case["data"], *options_of(case))
-    found.pop("predictions", None)
-    assert_matches(found, expected, tolerance=1e-6 if case["method"] == "huber" else 1e-9)
+    expected.pop("predictions", None)  # The next test supplies the new rows.
+    block = [
+        term for term in case["terms"] if term not in case["options"].get("reduced_terms", case["terms"])
+    ]
+    options = [word for term in block for word in ("--test-block", term)]
+    options += ["--newey-west-lag", case["options"].get("newey_west_lag", 0), "--diagnostics"]
+    found = regress(REFERENCE / case["data"], *options_of(case), *options)
+    if "observations" in expected:
+        every = found["observations"] | {"row": [row - 1 for row in found["observations"]["row"]]}
+        assert {len(values) for values in every.values()} == {expected["n"]}
+        shown = [every["row"].index(row) for row in expected["observations"]["row"]]
+        found["observations"] = {key: [values[at] for at in shown] for key, values in every.items()}
+    assert_matches(found, expected, name)
 
 
 @pytest.mark.parametrize("elsewhere", [False, True], ids=["rows without Y", "another range"])
@@ -141,7 +151,7 @@ def test_nist_with_powers_as_terms(name, regress):
 
 def test_second_order_in_one_option_and_centring(regress):
     case = CASES["stackloss_second_order"]
-    options = "--y", "stack.loss", "--x", "A:C", "--second-order", "--json"
+    options = "--y", "stack.loss", "--x", "A:C", "--second-order", "--diagnostics", "--json"
     plain, centred = (
         regress(REFERENCE / case["data"], *options),
         regress(REFERENCE / case["data"], *options, "--centre"),

@@ -1,4 +1,7 @@
-"""The ToolPak's three kinds of chart, and the copy of the data that they draw."""
+"""The ToolPak's three kinds of chart, and the pieces that other charts share with them."""
+
+import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,11 +12,12 @@ from mlr_desktop.report.chart_data import OBSERVED, PREDICTED, chart_data, sampl
 from mlr_desktop.report.formats import axis_format
 from mlr_desktop.report.page import Page, PlacedChart
 from mlr_desktop.stats.inference import percentiles
-from mlr_desktop.workbook.cells import Floats
+from mlr_desktop.workbook.cells import Floats, Indexes
 from mlr_desktop.workbook.drawings import Chart, ChartAxis, Series
 
 _TAIL = 200
 _WIDTH, _HEIGHT, _GAP = 460, 280, 16
+_LEAD_HEIGHT = 420
 _CHARTS_ACROSS = 2
 _LONGEST_KEY = 70
 
@@ -30,33 +34,64 @@ def add_plots(page: Page, model: Model) -> None:
     )
     if model.request.normal_probability_plots:
         charts.append(_probability_plot(model.y, page))
+    place_charts(page, charts)
+
+
+def place_charts(page: Page, charts: list[Chart], left: int = _GAP, lead: Chart | None = None) -> int:
+    """Lay them out in rows from the page's chart corner, under a larger `lead`. Returns the pixels taken."""
+    top = 4
+    if lead:
+        page.charts.append(
+            PlacedChart(lead, left, top, _CHARTS_ACROSS * (_WIDTH + _GAP) - _GAP, _LEAD_HEIGHT)
+        )
+        top += _LEAD_HEIGHT + _GAP
     for index, chart in enumerate(charts):
         down, across = divmod(index, _CHARTS_ACROSS)
         page.charts.append(
-            PlacedChart(chart, _GAP + across * (_WIDTH + _GAP), 4 + down * (_HEIGHT + _GAP), _WIDTH, _HEIGHT)
+            PlacedChart(
+                chart, left + across * (_WIDTH + _GAP), top + down * (_HEIGHT + _GAP), _WIDTH, _HEIGHT
+            )
         )
+    return top + math.ceil(len(charts) / _CHARTS_ACROSS) * (_HEIGHT + _GAP)
 
 
-def _axis(title: str, values: Floats, own_format: str = "General") -> ChartAxis:
+def points(page: Page, name: str, x: Floats, y: Floats, color: str = OBSERVED) -> Series:
+    return Series(name, chart_data(page, f"{name}, across", x), chart_data(page, name, y), color)
+
+
+def line(page: Page, name: str, x: Floats, y: Floats, color: str = PREDICTED) -> Series:
+    return replace(points(page, name, x, y, color), marker=None, line=True)
+
+
+def rows_to_draw(residuals: Floats, *ranged: Floats) -> Indexes:
+    """A sample that keeps both tails of the residuals, and both ends of each other series."""
+    tail = min(_TAIL, len(residuals) // 2)
+    by_size = residuals.argpartition([tail - 1, -tail]) if tail else np.arange(len(residuals))
+    extremes = [np.array([values.argmin(), values.argmax()]) for values in ranged]
+    return sample(len(residuals), [by_size[:tail], by_size[-tail:], *extremes])
+
+
+def ranks_to_draw(count: int) -> Indexes:
+    """A sample of sorted values that keeps both tails."""
+    return sample(count, [np.arange(_TAIL), np.arange(count - _TAIL, count)])
+
+
+def value_axis(title: str, values: Floats, own_format: str = "General") -> ChartAxis:
     return ChartAxis(title, number_format=axis_format(own_format, float(values.min()), float(values.max())))
 
 
 def _x_axis(variable: Variable) -> ChartAxis:
     if variable.levels is None:
-        return _axis(variable.name, variable.values, variable.number_format)
+        return value_axis(variable.name, variable.values, variable.number_format)
     key = ", ".join(f"{number} {level}" for number, level in enumerate(variable.levels, 1))
     key = key if len(key) <= _LONGEST_KEY else "numbered in the order of the table"
     return ChartAxis(f"{variable.name} ({key})", 0, len(variable.levels) + 1)
 
 
 def _plots_against_x(model: Model, page: Page) -> list[Chart]:
-    request, fit, y = model.request, model.fit, model.y
+    request, y = model.request, model.y
     variables = model.kept_inputs
-    ranged = [model.fitted, y.values, *(variable.values for variable in variables)]
-    tail = min(_TAIL, fit.n // 2)
-    by_residual = model.residuals.argpartition([tail - 1, -tail]) if tail else np.arange(fit.n)
-    extremes = [np.array([values.argmin(), values.argmax()]) for values in ranged]
-    rows = sample(fit.n, [by_residual[:tail], by_residual[-tail:], *extremes])
+    rows = rows_to_draw(model.residuals, model.fitted, y.values, *(v.values for v in variables))
 
     chart_data(page, "Sheet Row", model.data.rows[rows].astype(float) + 1)
     observed, predicted = (
@@ -71,22 +106,24 @@ def _plots_against_x(model: Model, page: Page) -> list[Chart]:
         if request.residual_plots:
             series = (Series("Residuals", x, residuals, OBSERVED),)
             charts.append(
-                Chart(f"{variable.name} Residual Plot", series, x_axis, _axis("Residuals", model.residuals))
+                Chart(
+                    f"{variable.name} Residual Plot", series, x_axis, value_axis("Residuals", model.residuals)
+                )
             )
         if request.line_fit_plots:
             both = (
                 Series(y.name, x, observed, OBSERVED),
                 Series(f"Predicted {y.name}", x, predicted, PREDICTED, "diamond"),
             )
-            y_axis = _axis(y.name, y.values, y.number_format)
+            y_axis = value_axis(y.name, y.values, y.number_format)
             charts.append(Chart(f"{variable.name} Line Fit Plot", both, x_axis, y_axis, legend="right"))
     return charts
 
 
 def _probability_plot(y: Variable, page: Page) -> Chart:
     count = len(y.values)
-    ranks = sample(count, [np.arange(_TAIL), np.arange(count - _TAIL, count)])
+    ranks = ranks_to_draw(count)
     x = chart_data(page, "Percentile", percentiles(count)[ranks])
     series = Series(y.name, x, chart_data(page, f"{y.name}, sorted", np.sort(y.values)[ranks]), OBSERVED)
-    y_axis = _axis(y.name, y.values, y.number_format)
+    y_axis = value_axis(y.name, y.values, y.number_format)
     return Chart("Normal Probability Plot", (series,), ChartAxis("Sample Percentile", 0, 100), y_axis)

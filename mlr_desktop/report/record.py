@@ -29,6 +29,11 @@ def regression_record(result: RegressionResult) -> Record:
         record["findings"] = _findings_record(find(result))
     if result.search:
         record |= _search_record(result.search, model)
+    if request.diagnostics or request.test_block:
+        # Loaded only when asked for, to keep the start quick.
+        from mlr_desktop.report.details.record import add_details
+
+        add_details(record, result)
     if result.forecasts:
         record |= _forecast_record(model, result.forecasts)
     if result.groups:

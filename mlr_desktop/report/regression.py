@@ -21,6 +21,11 @@ def regression_report(result: RegressionResult, progress: Progress = unwatched) 
     findings = find(result, progress) if model.request.findings else None
     if findings:
         pages["Findings"] = findings_page(model, findings)
+    if model.request.diagnostics or model.request.select or model.request.test_block:
+        # Loaded only when asked for, to keep the start quick.
+        from mlr_desktop.report.details import details_page
+
+        pages["Details"] = details_page(result, progress)
     if result.forecasts:
         pages["Forecasts"] = forecasts_page(model, result.forecasts)
     if result.groups:

@@ -1,5 +1,8 @@
 """A page's tables as plain text, for a terminal."""
 
+from itertools import groupby
+
+from mlr_desktop.analysis.messages import counted
 from mlr_desktop.report.page import NOT_AVAILABLE, REMARK, Page
 from mlr_desktop.report.report import Report
 from mlr_desktop.workbook.cells import Value
@@ -22,20 +25,37 @@ def report_text(report: Report) -> str:
 
 def _tables(page: Page) -> str:
     """The first area of the page's footprint, which leaves out its notes."""
-    if page.text:
-        return page.text
     area = page.footprint[0]
     grid = [[""] * area.width for _ in range(area.bottom + 1)]
+    unlisted, words = 0, set()
     for column, runs in page.runs.items():
         for run in runs:
-            for row, number in enumerate(run.values.tolist(), run.top):
+            listed = run.values[: max(0, area.bottom + 1 - run.top)]
+            unlisted = max(unlisted, len(run.values) - len(listed))
+            for row, number in enumerate(listed.tolist(), run.top):
                 grid[row][column] = _shown(run.labels[int(number)] if run.labels else number, run.style)
     for (row, column), (value, style) in page.cells.items():
         if area.holds(row, column) and style != REMARK:
             grid[row][column] = _shown(value, style)
-    widths = [max(map(len, texts)) for texts in zip(*grid, strict=True)]
-    lines = [
-        "  ".join([label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
-        for label, *figures in grid[area.top :]
-    ]
-    return "\n".join(lines)
+            if style.alignment.horizontal == "left":
+                words.add((row, column))
+    if page.charts and area.holds(*page.chart_corner) and not any(free := grid[page.chart_corner[0]]):
+        free[0] = f"(--output saves {counted(len(page.charts), 'chart')} here.)"
+    stretches = groupby(range(area.top, area.bottom + 1), lambda row: any(grid[row]))
+    blocks = [_aligned({row: grid[row] for row in rows}, words) for filled, rows in stretches if filled]
+    more = f"\n(--output and --json give the other {counted(unlisted, 'row')} too.)"
+    return "\n\n".join(blocks) + more * bool(unlisted)
+
+
+def _aligned(rows: dict[int, list[str]], words: set[tuple[int, int]]) -> str:
+    """Rows with no gap between them share their widths. A heading or sentence on its own widens nothing."""
+    tabular = [texts for texts in rows.values() if any(texts[1:])]
+    columns = range(len(next(iter(rows.values()))))
+    widths = [max((len(texts[column]) for texts in tabular), default=0) for column in columns]
+    return "\n".join(
+        "  ".join(
+            text.ljust(width) if not column or (row, column) in words else text.rjust(width)
+            for column, (text, width) in enumerate(zip(texts, widths, strict=True))
+        ).rstrip()
+        for row, texts in rows.items()
+    )

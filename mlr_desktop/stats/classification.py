@@ -28,3 +28,10 @@ def area_under_curve(y: Floats, scores: Floats) -> float:
     zeros, ones = np.sort(scores[y == 0]), np.sort(scores[y == 1])
     doubled = np.searchsorted(zeros, ones, "left").sum() + np.searchsorted(zeros, ones, "right").sum()
     return ratio(float(doubled), 2 * len(zeros) * len(ones))
+
+
+def roc_curve(y: Floats, scores: Floats) -> tuple[Floats, Floats]:
+    """The shares of the zeros and of the ones that are called positive, as the cutoff falls."""
+    ranks = np.unique(-scores.round(12), return_inverse=True)[1]
+    zeros, ones = (np.append(0.0, np.bincount(ranks, y == outcome).cumsum()) for outcome in (0, 1))
+    return zeros / zeros[-1], ones / ones[-1]

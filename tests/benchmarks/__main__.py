@@ -5,10 +5,11 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import checks_simulation, whole_job
+from tests.benchmarks import checks_simulation, statistics_jobs, whole_job
 
 BENCHMARKS = {name: partial(whole_job.run, name=name) for name in whole_job.JOBS}
 BENCHMARKS["checks"] = checks_simulation.run
+BENCHMARKS["statistics"] = statistics_jobs.run
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
