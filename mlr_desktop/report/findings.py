@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlr_desktop.analysis.findings import Check, Findings
-from mlr_desktop.analysis.messages import counted
+from mlr_desktop.analysis.messages import counted, quoted
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.report.chart_data import chart_data
 from mlr_desktop.report.page import Page, PlacedChart, text_width
@@ -28,7 +28,7 @@ _SMALL = _BODY._replace(font=Font(size=10, color=_GREY))
 
 # In points.
 _LINE_SPACING, _ROW_PADDING, _HEADING_HEIGHT = 1.32, 4, 27
-_ROOM_FOR_EFFECTS = 250
+_ROOM_FOR_EFFECTS, _LOWEST_EFFECT = 270, 26
 _BAR, _CHART_FRAME = 16, 66
 _LONGEST_EQUATION = 420
 _TERMINAL_WIDTH = 100
@@ -85,8 +85,9 @@ class _Sheet:
 def _scope(model: Model) -> str:
     request = model.request
     return (
-        f"{model.data.rows_used} of {model.data.block.sheet.name} were used. "
+        f"{model.data.rows_used} on the sheet {quoted(model.data.block.sheet.name)} were used. "
         f'"Likely" means {request.confidence:g}% confidence{", with robust errors" * bool(request.errors)}. '
+        'A "miss" is how far a row is from its prediction. '
         "These are patterns in the data; they do not prove that one thing causes another."
     )
 
@@ -103,13 +104,14 @@ def findings_page(model: Model, findings: Findings) -> Page:
     sheet.heading("What goes with what")
     room = float(_ROOM_FOR_EFFECTS)
     for shown, effect in enumerate(findings.effects):
-        room -= _height(effect.sentence, sum(_WIDTHS), _ROW.font)
+        height = max(_height(effect.sentence, sum(_WIDTHS), _ROW.font), _LOWEST_EFFECT)
+        room -= height
         if room < 0 < shown:
             rest = len(findings.effects) - shown
             where = "in the table of coefficients on the regression sheet"
             sheet.paragraph(f"The other {f'{rest:,} X are' if rest > 1 else 'X is'} {where}.", _SMALL)
             break
-        sheet.paragraph(effect.sentence, _ROW)
+        sheet.paragraph(effect.sentence, _ROW, height)
 
     sheet.heading("Can it be trusted?")
     for check in findings.checks:

@@ -13,7 +13,7 @@ from mlr_desktop.workbook.drawings import Chart, ChartAxis, ChartData, Series
 
 MOST_POINTS = 1_500
 _TAIL = 50
-_LONGEST_LABEL = 40
+_LONGEST_LABEL = 42
 _DATA, _GUIDE = "2F6FAE", "E08A2E"
 
 
@@ -63,9 +63,11 @@ def scatter(title: str, x: Measure, y: Measure, rows: Indexes, guides: Sequence[
     return Plot(Chart(title, tuple(series), x.axis(across), y.axis(up)), tuple(rows[shown].tolist()))
 
 
-def bars(title: str, figures: Sequence[tuple[str, float]], number_format: str) -> Chart:
+def bars(
+    title: str, figures: Sequence[tuple[str, float]], number_format: str, maximum: float | None = None
+) -> Chart:
     """The first figure is at the top."""
-    names, values = zip(*reversed(figures), strict=True)
+    names, values = zip(*figures, strict=True)
     labels = ChartData(stored=tuple(short(name, _LONGEST_LABEL) for name in names))
     series = Series(title, labels, ChartData(stored=tuple(map(float, values))), _DATA, None, kind="bar")
-    return Chart(title, (series,), y_axis=ChartAxis(minimum=0, number_format=number_format))
+    return Chart(title, (series,), y_axis=ChartAxis("", 0, maximum, number_format))

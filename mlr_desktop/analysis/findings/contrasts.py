@@ -15,6 +15,8 @@ from mlr_desktop.stats.distributions import chi2_upper_tail, f_upper_tail, t_cri
 from mlr_desktop.stats.sampling import spread_sample
 from mlr_desktop.workbook.cells import Floats
 
+_ROUNDING = 1e-13
+
 
 class Change(NamedTuple):
     """On the model's scale. The limits are NaN where the model gives none."""
@@ -36,6 +38,11 @@ class Contrasts:
             for source in dict.fromkeys(factor.input for factor, _ in column.parts):
                 self.columns_of.setdefault(source, []).append(index)
         self.kept = set(model.fit.kept)
+        self._coefficients = model.estimates.estimate
+        if model.fit.exact and not model.logistic:
+            # With no noise to compare it with, rounding would pass for a clear effect.
+            parts = np.abs(self._coefficients) * row_lengths(model.fit.factor.T)
+            self._coefficients = np.where(parts > _ROUNDING * parts.max(), self._coefficients, 0.0)
         self._critical = t_critical(model.request.confidence / 100, model.estimates.df)
 
     def factors(self, source: Input) -> set[Factor]:
@@ -69,7 +76,7 @@ class Contrasts:
         estimates = self.model.estimates
         rows = self.model.design.encode(values)[:, list(estimates.kept)]
         steps, slopes = rows[1:] - rows[0], slice(int(estimates.intercept), None)
-        found = steps @ estimates.estimate[slopes]
+        found = steps @ self._coefficients[slopes]
         margins = self._critical * row_lengths(steps @ estimates.covariance_factor[slopes])
         return [Change(at, at - by, at + by) for at, by in zip(found.tolist(), margins.tolist(), strict=True)]
 
@@ -80,8 +87,8 @@ class Contrasts:
         errors = estimates.se[at]
         if not at or not np.isfinite(errors).all():
             return False
-        if not errors.all():
-            return bool(estimates.estimate[at].any())
+        if self.model.fit.exact or not errors.all():
+            return bool(self._coefficients[at].any())
         factor = estimates.covariance_factor[at] / errors[:, None]
         whitened = np.linalg.lstsq(factor, estimates.estimate[at] / errors)[0]
         chi2 = float(whitened @ whitened)

@@ -14,9 +14,11 @@ from mlr_desktop.analysis.terms import MAX_POWER, Factor, Input, term_name, writ
 from mlr_desktop.analysis.variables import Variable
 from mlr_desktop.workbook.cells import Indexes
 from mlr_desktop.workbook.number_formats import is_date_format
+from mlr_desktop.workbook.problems import Problem
 
 _LONGEST_NAME = 30
 _LEAST_RANGE_FOR_LOG = 3
+_MOST_ROWS_LOST = 0.25
 
 
 def _logged(model: Model, variable: Variable) -> list[Cure]:
@@ -60,14 +62,16 @@ def add_powers(model: Model, factor: Factor, powers: range) -> list[Cure]:
 
 
 def add_previous_y(model: Model) -> list[Cure]:
-    previous, time = model.specification.response.through("lag"), model.specification.timeline.time
+    """Only where most rows have one row in the period before."""
+    previous = model.specification.response.through("lag")
     if model.logistic or previous.input.name in model.design.inputs:
         return []
-    if time:
-        series = np.zeros(model.fit.n) if model.series is None else model.series
-        moments = model.data[time].values + 1j * series
-        if len(np.unique(moments)) < len(moments):
-            return []
+    try:
+        earlier = model.specification.timeline.derive(model.data, previous.input)
+    except Problem:
+        return []
+    if np.isnan(earlier.values).mean() > _MOST_ROWS_LOST:
+        return []
     return _with_terms(model, f"Add the previous {short(previous.input.column, _LONGEST_NAME)}", [previous])
 
 

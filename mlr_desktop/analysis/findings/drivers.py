@@ -40,9 +40,7 @@ def rank_drivers(model: Model, checkpoint: Checkpoint) -> tuple[list[Driver], st
         else "the R Square of an ordinary fit to the same rows"
         if model.huber
         else "R Square"
-        if fit.intercept
-        else "R Square, measured from zero"
-    )
+    ) + ("" if fit.intercept else ", measured from zero")
     method = "Shapley values" if found.method == "shapley" else "relative weights"
     note = (
         f"The shares add up to {whose} ({percent(fit.r_squared)}). "
@@ -54,7 +52,5 @@ def rank_drivers(model: Model, checkpoint: Checkpoint) -> tuple[list[Driver], st
 def drivers_chart(model: Model, drivers: list[Driver]) -> Chart | None:
     if not drivers:
         return None
-    shown = drivers if len(drivers) <= _MOST_BARS else drivers[: _MOST_BARS - 1]
-    if rest := drivers[len(shown) :]:
-        shown = [*shown, Driver(f"The other {len(rest):,} together", sum(driver.share for driver in rest))]
-    return bars(f"Share of the variation in {short(model.y.name, 40)}", shown, "0%")
+    which = f" (top {_MOST_BARS} of {len(drivers):,})" * (len(drivers) > _MOST_BARS)
+    return bars(f"Share of the variation in {short(model.y.name, 50)}{which}", drivers[:_MOST_BARS], "0%")

@@ -12,8 +12,10 @@ from mlr_desktop.analysis.findings.wording import Units, magnitude, short, spoke
 from mlr_desktop.analysis.messages import listed
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.terms import Input
+from mlr_desktop.workbook.number_formats import has_calendar_date
 
 _MOST_LEVELS = 4
+_BULK = 100
 _CURVE_POINTS = 201
 _UNCLEAR = "The data cannot tell whether there is a link, or which way it goes."
 
@@ -63,7 +65,8 @@ class _Link:
             sentence, brief = self._single(move) if move else self._curve()
         if twins:
             sentence += f" This cannot be told apart from {twins}."
-        if not clear and np.isfinite(self._contrasts.model.estimates.se).all():
+        model = self._contrasts.model
+        if not clear and not model.fit.exact and np.isfinite(model.estimates.se).all():
             sentence += f" {_UNCLEAR}"
         swing = self._outcome.in_own_units(self._change(whole).estimate)
         return Effect(self._name, sentence, clear, brief, swing if math.isfinite(swing) else 0.0)
@@ -114,11 +117,10 @@ class _Link:
         if step < 1 and not units.is_time and (values == np.round(values)).all():
             step = 1.0
         size = units.step(step)
-        subject = (
-            f"Each {size.removeprefix('1 ')} later in"
-            if units.is_time and "y" in units.code.lower()
-            else f"Each extra {size} of"
-        )
+        if has_calendar_date(units.code):
+            subject = f"Each {size.removeprefix('1 ')} later in"
+        else:
+            subject = f"Each extra {size} of" if step >= _BULK else f"Each rise of {size} in"
         return _Move(f"{subject} {self._name}", f"per {size}", middle, middle + step)
 
     def _level_moves(self) -> list[tuple[_Move, Change]]:

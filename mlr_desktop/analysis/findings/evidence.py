@@ -140,6 +140,15 @@ class Evidence:
             return f"The rows are sorted by {y}. If they run through time, choose the column of dates."
         return ""
 
+    @property
+    def row_axis(self) -> Measure:
+        return Measure("Row", self.model.data.rows.astype(float) + 1)
+
+    @property
+    def time_axis(self) -> Measure:
+        time, data = self.model.specification.timeline.time, self.model.data
+        return Measure(time, data[time].values, data[time].number_format) if time else self.row_axis
+
     def values_of(self, factor: Factor, rows: Rows = slice(None)) -> Floats:
         return factor.transformed(self.model.design.inputs[factor.input.name].values[rows])
 

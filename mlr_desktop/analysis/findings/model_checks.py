@@ -44,10 +44,10 @@ def enough_data(evidence: Evidence) -> Check:
         ones = int(model.y.values.sum())
         have, wanted, what = min(ones, have - ones), _EVENTS_PER_COLUMN * columns, "Rarer outcomes"
         rows = f"{counted(have, 'row')} of the rarer outcome"
-    plot = Plot(bars(f"{what} for this model", [("In the data", have), ("Least advisable", wanted)], "#,##0"))
+    plot = Plot(bars(f"{what} for this model", [("In the data", have), ("Advised minimum", wanted)], "#,##0"))
     fact = f"The model estimates {counted(columns, 'effect')} from {rows}"
     if have >= wanted:
-        return topic.passed(f"{fact}; {wanted:,} is the least advisable.", plot)
+        return topic.passed(f"{fact}; the advised minimum is {wanted:,}.", plot)
     sentence = f"{fact}. With fewer than {wanted:,}, results are shaky and these checks can miss faults."
     return topic.warning("Few rows", sentence, plot, cures.fewer_terms(model))
 
@@ -101,7 +101,7 @@ def overlap(evidence: Evidence) -> Check:
     ).clip(1)
     ranked = np.argsort(-inflation, kind="stable").tolist()
     shares = [(spoken(sources[at]), 1 - 1 / inflation[at]) for at in ranked[:_MOST_BARS]]
-    plot = Plot(bars("Share of each X that the others explain", shares, "0%"))
+    plot = Plot(bars("Share of each X that the others explain", shares, "0%", 1))
     if inflation.max() < _HIGH_INFLATION:
         return topic.passed(
             "Each X varies enough on its own for its effect to be told from the others.", plot
@@ -151,11 +151,12 @@ def overfitting(evidence: Evidence) -> Check:
         return topic.skipped("No row can be predicted from the others.")
     new = max(1 - (1 - seen) * growth, 0.0)
     plot = Plot(
-        bars("Share explained", [("Rows used in the fit", seen), ("Rows left out in turn", new)], "0%")
+        bars("Share explained", [("Rows used in the fit", seen), ("Rows left out in turn", new)], "0%", 1)
     )
     subject = "An ordinary fit" if model.huber else "The model"
-    fact = (
-        f"{subject} explains {percent(seen)} in its own rows and {percent(new)} in rows that it has not seen"
+    fact = f"{subject} explains {percent(seen)} in its own rows and {percent(new)} in rows left out"
+    fact += (
+        " (McFadden's measure)" if model.logistic else "" if model.fit.intercept else " (measured from zero)"
     )
     fact += ", though choosing the X on the same rows flatters both" * bool(model.request.select)
     if seen - new < _LEAST_DROP or growth < _LEAST_GROWTH:
@@ -171,12 +172,18 @@ def shared_trend(evidence: Evidence) -> Check:
     if reason := (NOT_FOR_CHANCES if model.logistic else evidence.obstacle or evidence.order_obstacle):
         return topic.skipped(reason)
     fit, y, pairs = model.fit, model.data.variables[0], evidence.neighbours
+    history = scatter(
+        "Y from first row to last",
+        evidence.time_axis,
+        Measure(y.name, y.values, y.number_format),
+        model.data.rows,
+    )
     if not serial_correlation(fit.y, pairs) >= _DRIFT:
         return topic.passed(
-            f"{short(y.name)} shows no strong drift from row to row that an X could merely share."
+            f"{short(y.name)} shows no strong drift from row to row that an X could merely share.", history
         )
     if any(source.lag and source.column == y.name for source in evidence.inputs):
-        return topic.passed(f"The model allows for drift by including the earlier {short(y.name)}.")
+        return topic.passed(f"The model allows for drift by including the earlier {short(y.name)}.", history)
     steps = fit.x[pairs[1]][:, list(fit.kept)] - fit.x[pairs[0]][:, list(fit.kept)]
     y_steps = fit.y[pairs[1]] - fit.y[pairs[0]]
     changes, contrasts = fit_least_squares(steps, y_steps, intercept=True), Contrasts(model)
@@ -204,7 +211,9 @@ def shared_trend(evidence: Evidence) -> Check:
             return topic.warning(
                 "May be a trend", sentence, plot, [*cures.add_previous_y(model), *cures.drop(model, source)]
             )
-    return topic.passed(f"{short(y.name)} drifts over time, but no link was found to rest on that alone.")
+    return topic.passed(
+        f"{short(y.name)} drifts over time, but no link was found to rest on that alone.", history
+    )
 
 
 def leak(evidence: Evidence) -> Check:

@@ -59,7 +59,7 @@ class Outcome:
                     (figure(r, place if r > 1 else last_place([r], 2)), "times the") for r in ratios
                 ]
             values = [ratio - 1 for ratio in ratios]
-            sizes = Units("0%", "", "% ", 100).amounts(values, 2)
+            sizes = Units("0%", "", "% ", 100).amounts(values, 2 if max(values) < 1 else 3)
             return name, [(size.strip(), _direction(v)) for size, v in zip(sizes, values, strict=True)]
         own = [self.in_own_units(value) for value in values]
         if all(map(math.isfinite, own)):

@@ -16,6 +16,7 @@ from mlr_desktop.workbook.cells import Floats
 
 _EQUATION_DIGITS = 5
 _CLEAR_LEAD = 1.25
+_WEAK = 0.3
 _MEDIAN_OF_NORMAL_SIZES = 0.6745
 
 
@@ -60,22 +61,18 @@ def headline(model: Model, found: Accuracy, drivers: list[Driver], effects: list
     y = f"the chance of {event_name(model)}" if model.logistic else short(model.data.variables[0].name)
     if not model.fit.df_residual:
         return f"There are too few rows to tell what goes with {y}."
-    share, subject = _explained(model, found)
-    how_much = (
-        "" if model.logistic else f" The model explains {percent(share)} of the variation in {subject}."
-    )
-    clear = {effect.name for effect in effects if effect.clear}
+    clear = [effect.name for effect in effects if effect.clear]
     if not clear:
-        return f"No single X shows a clear link with {y} in these rows.{how_much}"
+        return f"No single X shows a clear link with {y} in these rows."
     leaders = [driver for driver in drivers if driver.name in clear]
     if len(effects) == 1 or not leaders:
-        return (
-            f"{next(effect.name for effect in effects if effect.clear)} has a clear link with {y}.{how_much}"
-        )
-    if len(leaders) > 1 and leaders[0].share < _CLEAR_LEAD * leaders[1].share:
-        return f"{leaders[0].name} and {leaders[1].name} have the strongest links with {y}.{how_much}"
-    kind = "strongest" if leaders[0] == drivers[0] else "strongest clear"
-    return f"{leaders[0].name} has the {kind} link with {y}.{how_much}"
+        lead = f"{clear[0]} has a clear link"
+    elif len(leaders) > 1 and leaders[0].share < _CLEAR_LEAD * leaders[1].share:
+        lead = f"{leaders[0].name} and {leaders[1].name} have the strongest links"
+    else:
+        lead = f"{leaders[0].name} has the strongest {'clear ' * (leaders[0] != drivers[0])}link"
+    is_weak = not model.logistic and _explained(model, found)[0] < _WEAK
+    return f"{lead} with {y}{', but most of its variation is unexplained' * is_weak}."
 
 
 def equation(model: Model) -> str:
@@ -121,7 +118,7 @@ def summary(model: Model, found: Accuracy) -> list[str]:
     if fit.exact:
         return [f"The equation gives {subject} exactly in all {rows}, so there is no error to measure."]
     lines = [
-        f"Across {rows}, the model accounts for {percent(share)} of the differences in {subject}, "
+        f"Across {rows}, the model explains {percent(share)} of the variation in {subject}, "
         f"and leaves {percent(1 - share)} unexplained."
     ]
     if found.typical_error:

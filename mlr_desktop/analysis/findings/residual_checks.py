@@ -159,15 +159,10 @@ def independence(evidence: Evidence) -> Check:
     noise = evidence.straightened.residuals if model.logistic else evidence.outliers.evened
     carry = serial_correlation(clipped(noise), evidence.neighbours)
     time = model.specification.timeline.time
-    x = (
-        Measure(time, model.data[time].values, model.data[time].number_format)
-        if time
-        else _row_numbers(evidence)
-    )
-    plot = _plot(evidence, "Misses should show no runs or waves", x, [])
+    plot = _plot(evidence, "Misses should show no runs or waves", evidence.time_axis, [])
     order = f"in order of {short(time)}" if time else "in the sheet's order"
     if not abs(carry) >= max(_LEAST_CORRELATION, _SERIAL_Z / math.sqrt(len(evidence.neighbours[0]))):
-        return topic.passed(f"With the rows {order}, one miss shows no clear link with the next.", plot)
+        return topic.passed(f"Taken {order}, the misses show no clear runs.", plot)
     habit = "one like it" if carry > 0 else "its opposite"
     fact = f"With the rows {order}, a miss tends to be followed by {habit} (correlation {carry:.2f})"
     if model.request.errors == "newey-west":
@@ -175,10 +170,6 @@ def independence(evidence: Evidence) -> Check:
     offered = [*cures.robust_errors(model, "newey-west"), *cures.add_previous_y(model)]
     harm = "are probably too narrow" if carry > 0 else "may mislead"
     return topic.warning("Rows are linked", f"{fact}, so the ranges {harm}.", plot, offered)
-
-
-def _row_numbers(evidence: Evidence) -> Measure:
-    return Measure("Row", evidence.model.data.rows.astype(float) + 1)
 
 
 def _unusual(evidence: Evidence) -> Integers:
@@ -202,7 +193,7 @@ def unusual_rows(evidence: Evidence) -> Check:
     topic, model = Topic("Unusual rows"), evidence.model
     if evidence.obstacle:
         return topic.skipped(evidence.obstacle)
-    found, x = _unusual(evidence), _row_numbers(evidence)
+    found, x = _unusual(evidence), evidence.row_axis
     marked = [Guide("Unusual", x.values[found], _misses(evidence).values[found], False)] if len(found) else []
     plot = _plot(evidence, "No row should stand apart", x, marked)
     if not len(found):

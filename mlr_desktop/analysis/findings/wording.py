@@ -11,7 +11,7 @@ from mlr_desktop.workbook.number_formats import format_value, has_calendar_date,
 
 _PROBE = 1e9
 _MOST_DIGITS = 6
-_LONGEST_NAME = 60
+_LONGEST_NAME = 100
 _SPANS = (
     ("year", 365.25),
     ("week", 7.0),
