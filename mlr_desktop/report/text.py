@@ -25,6 +25,8 @@ def report_text(report: Report) -> str:
 
 def _tables(page: Page) -> str:
     """The first area of the page's footprint, which leaves out its notes."""
+    if page.text:
+        return page.text
     area = page.footprint[0]
     grid = [[""] * area.width for _ in range(area.bottom + 1)]
     unlisted, words = 0, set()
