@@ -8,7 +8,7 @@ from mlr_desktop.analysis.diagnostics import Diagnostics
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.report.chart_data import MOST_POINTS, OBSERVED, PREDICTED
 from mlr_desktop.report.details.distribution import shape_charts
-from mlr_desktop.report.details.fitted_line import equation, fitted_line_chart
+from mlr_desktop.report.details.fitted_line import equation_and_fit, fitted_line_chart
 from mlr_desktop.report.details.sections import Sections
 from mlr_desktop.report.page import Page
 from mlr_desktop.report.plots import line, place_charts, points, ranks_to_draw, rows_to_draw, value_axis
@@ -27,7 +27,7 @@ def put_charts(out: Sections, found: Diagnostics) -> None:
     model, page, x = found.model, out.page, found.only_x
     lead = fitted_line_chart(page, model, x) if x else None
     charts = [_roc_chart(page, model) if model.logistic else _actual_against_predicted(page, model)]
-    remarks = [f"The fitted line is {equation(model)}."] if x else []
+    remarks = [f"The fitted line is {equation_and_fit(model)}."] if x else []
     residuals = model.residuals * model.fit.root_weights
     if not model.logistic and np.ptp(residuals) > 0:
         name = "Residual" if model.fit.weights is None else "Weighted residual"

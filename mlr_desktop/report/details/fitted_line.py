@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlr_desktop.analysis.findings.overview import equation
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.prediction import in_own_units, on_model_scale
 from mlr_desktop.analysis.variables import Variable
@@ -14,19 +15,9 @@ _STEPS = 80
 _CONFIDENCE, _PREDICTION = "5B9A68", "A6A6A6"
 
 
-def equation(model: Model) -> str:
-    names = [""] * model.fit.intercept + [
-        f" × {name}" for name in model.coefficient_names[model.fit.intercept :]
-    ]
-    estimates = zip(model.estimates.estimate.tolist(), names, strict=True)
-    terms = " ".join(f"{'-' if b < 0 else '+'} {abs(b):,.6g}{name}" for b, name in estimates)
-    terms = terms[2:] if terms[0] == "+" else f"-{terms[2:]}"
-    left = f"Log odds of {model.outcomes[1]}" if model.logistic else model.y.name
-    centred = " (X centred)" * bool(model.design.centres)
-    share = f", R Square = {model.fit.r_squared:.4f}" * (
-        model.request.method == "ols" and model.fit.ss_total > 0
-    )
-    return f"{left} = {terms}{centred}{share}"
+def equation_and_fit(model: Model) -> str:
+    has_r_square = model.request.method == "ols" and model.fit.ss_total > 0
+    return equation(model) + f", R Square = {model.fit.r_squared:.4f}" * has_r_square
 
 
 def fitted_line_chart(page: Page, model: Model, x: Variable) -> Chart:
@@ -62,4 +53,6 @@ def fitted_line_chart(page: Page, model: Model, x: Variable) -> Chart:
         if model.logistic
         else value_axis(model.y.name, model.y.values, model.y.number_format)
     )
-    return Chart(equation(model), tuple(series), value_axis(x.name, x.values, x.number_format), up, "bottom")
+    return Chart(
+        equation_and_fit(model), tuple(series), value_axis(x.name, x.values, x.number_format), up, "bottom"
+    )
