@@ -14,7 +14,7 @@ from mlr_desktop.stats.distributions import t_critical
 from mlr_desktop.tools.tool import Outcome, Tool, ToolRequest, option
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Floats
-from mlr_desktop.workbook.number_formats import has_calendar_date
+from mlr_desktop.workbook.number_formats import format_value, has_calendar_date
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.styles import Alignment
 
@@ -97,8 +97,8 @@ def _format(key: str, value: float, own: str) -> str:
     return WHOLE if value % 1 == 0 and abs(value) < 1e13 else format_among(value)
 
 
-def _describe(_: Workbook, data: Dataset, request: DescriptiveRequest) -> Outcome:
-    page, columns = Page(), {}
+def _describe(book: Workbook, data: Dataset, request: DescriptiveRequest) -> Outcome:
+    page, columns, lines = Page(), {}, []
     across = HEADER._replace(alignment=Alignment("centerContinuous"))
     for index, variable in enumerate(data.variables):
         figures = columns[variable.name] = _figures(variable.values[~np.isnan(variable.values)], request)
@@ -106,8 +106,21 @@ def _describe(_: Workbook, data: Dataset, request: DescriptiveRequest) -> Outcom
             raise Problem("Tick Summary statistics, or one of the options below it.")
         page.put(0, 2 * index, variable.name, across)
         page.put(0, 2 * index + 1, None, across)
-        shown = [(value, _format(key, value, variable.number_format)) for key, value in figures.items()]
-        put_table(page, 2, [_label(key, request) for key in figures], [shown], left=2 * index)
+        shown = [
+            (float(value), _format(key, value, variable.number_format)) for key, value in figures.items()
+        ]
+        labels = [_label(key, request) for key in figures]
+        put_table(page, 2, labels, [shown], left=2 * index)
+        # A terminal is too narrow for the columns side by side.
+        lines += ["", "".join(filter(str.isprintable, variable.name))]
+        for label, (value, code) in zip(labels, shown, strict=True):
+            text = format_value(value, code, date1904=book.date1904).text if math.isfinite(value) else "#N/A"
+            lines.append(f"  {label:26}{text:>16}")
+    page.text = "\n".join(lines[1:])
+    # Otherwise each label would touch the figure on its left.
+    for (row, column), (value, style) in list(page.cells.items()):
+        if row and column and column % 2 == 0:
+            page.put(row, column, value, style._replace(alignment=Alignment("left", indent=1)))
     undefined = any(math.isnan(value) for figures in columns.values() for value in figures.values())
     return Outcome(page, {"columns": columns}, (_UNDEFINED,) * undefined)
 

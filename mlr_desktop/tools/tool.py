@@ -77,7 +77,5 @@ class Tool(Generic[Request]):
     def blanks(self) -> str:
         """How blanks are treated, for the user."""
         if self.whole_rows:
-            return (
-                "A row with a blank in any column is left out for all, so every figure is on the same rows."
-            )
+            return "A row with a blank in any column is left out, so all figures share their rows."
         return "A blank is skipped in its own column only, and is never read as zero."

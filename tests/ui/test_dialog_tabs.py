@@ -126,7 +126,15 @@ def test_transforms_categories_and_baselines(app):
 
 
 def test_terms_are_put_together_from_lists_and_follow_their_column(app):
-    work(app, "Add Interaction", ("Which power", "3"), "Add Power", "Add Power", ("Curve", "Price"), "Add Power")
+    work(
+        app,
+        "Add Interaction",
+        ("Which power", "3"),
+        "Add Power",
+        "Add Power",
+        ("Curve", "Price"),
+        "Add Power",
+    )
     work(app, "Remove the selected term", ("Earlier period", "Sales"), ("Periods back", "2"), "Add Lag")
     work(app, ("Date column", "Date"), ("Separate series", "Store"), ("Use Ads as", "Logarithm, allowing"))
     ads, rows = np.log1p(ADS), np.arange(N) % 24 >= 2
@@ -299,6 +307,7 @@ def test_every_control_has_a_name_and_the_keyboard_reaches_it(app):
     add_x(app, "Region")
     work(app, "Add a Condition", "Details sheet", ("Choose by", "Add and drop"))
     dialog = app.dialog
+    assert dialog.minimumSizeHint().height() <= 690
     kinds = QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QAbstractItemView
     for index in range(dialog.pages.count()):
         dialog.pages.setCurrentIndex(index)

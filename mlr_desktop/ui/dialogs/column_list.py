@@ -2,11 +2,32 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+)
 
 from mlr_desktop.analysis.suggestion import TableColumn
+from mlr_desktop.ui.theme import is_dark
+
+
+class VisibleTicks(QStyledItemDelegate):
+    """Qt outlines a tick box in a shade of the window's colour, which vanishes in a dark list."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        if is_dark():
+            palette = QPalette(option.palette)
+            palette.setColor(QPalette.ColorRole.Window, Qt.GlobalColor.lightGray)
+            option.palette = palette
 
 
 class ColumnList(QTableWidget):
@@ -19,6 +40,7 @@ class ColumnList(QTableWidget):
         self.columns: list[TableColumn] = []
         self.setAccessibleName("Columns")
         self.setHorizontalHeaderLabels([*roles, "Column", "Holds"])
+        self.setItemDelegate(VisibleTicks(self))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlr_desktop.analysis.entries import folded
+from mlr_desktop.ui.dialogs.column_list import VisibleTicks
 from mlr_desktop.ui.dialogs.draft import Draft
 from mlr_desktop.ui.dialogs.layouts import plain_name
 from mlr_desktop.ui.dialogs.range_box import RangeBox
@@ -172,6 +173,7 @@ def short_list(name: str) -> QListWidget:
 def tick_list(draft: Draft[Any], name: str, label: str, choices: Callable[[], Choices]) -> QListWidget:
     """For a setting that is a tuple of names."""
     made = short_list(label)
+    made.setItemDelegate(VisibleTicks(made))
     values: list[str] = []
 
     def show() -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QGroupBox,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QScrollArea,
     QVBoxLayout,
     QWidget,
@@ -26,10 +27,16 @@ def hint(text: str) -> QWidget:
     return label
 
 
+def compact(layout: QLayout) -> None:
+    """Less room above and below, so that the dialog fits a small screen."""
+    margins = layout.contentsMargins()
+    layout.setContentsMargins(max(margins.left(), 9), 5, max(margins.right(), 9), 5)
+
+
 def form(title: str, *rows: QWidget | tuple[str | QWidget, QWidget]) -> QGroupBox:
     """A titled group. A control that has no name of its own takes its label's."""
     group = QGroupBox(title)
-    layout = QFormLayout(group)
+    compact(layout := QFormLayout(group))
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for row in rows:
         if isinstance(row, QWidget):

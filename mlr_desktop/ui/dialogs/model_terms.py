@@ -152,8 +152,7 @@ class ModelTerms:
             data=replace(request.data, categorical=(*categorical, *[column] * (use == CATEGORIES))),
             use_as=(*uses, *[(column, cast(Use, use))] * (use not in ("", CATEGORIES))),
         )
-        after = ModelTerms(request, self._columns, self._names.values())
-        new = after.as_used(column)
+        new = ModelTerms(request, self._columns, ()).as_used(column)
 
         def moved(factor: Factor) -> Factor:
             earlier = factor.input.lag - old.input.lag
@@ -161,11 +160,7 @@ class ModelTerms:
                 return factor
             return new.through("lag", earlier)._replace(power=factor.power)
 
-        def rewrite(term: Term) -> Term | None:
-            term = tuple(map(moved, term))
-            return None if any(f.power > 1 and after.is_category(f) for f in term) else term
-
-        return self._rewritten(request, rewrite)
+        return self._rewritten(request, lambda term: tuple(map(moved, term)))
 
     def _rewritten(
         self, request: RegressionRequest, rewrite: Callable[[Term], Term | None]

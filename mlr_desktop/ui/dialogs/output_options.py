@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QGroupBox, QLineEdit, QRadioButton
 
 from mlr_desktop.document.output import Destination, NewSheet, NewWorkbook, OutputRange
+from mlr_desktop.ui.dialogs.layouts import compact
 from mlr_desktop.ui.dialogs.range_box import RangeBox
 from mlr_desktop.ui.theme import OUTPUT_COLOR
 from mlr_desktop.workbook.book import MAX_SHEET_NAME
@@ -21,7 +22,7 @@ class OutputOptions(QGroupBox):
         self.range_box = RangeBox("Output Range", OUTPUT_COLOR, single_cell=True)
         self.sheet_name = QLineEdit(maxLength=MAX_SHEET_NAME)
         self.sheet_name.setAccessibleName("Name of the new worksheet")
-        layout = QGridLayout(self)
+        compact(layout := QGridLayout(self))
         for row, button in enumerate((self.to_range, self.to_sheet, self.to_workbook)):
             layout.addWidget(button, row, 0)
             button.toggled.connect(self.changed)

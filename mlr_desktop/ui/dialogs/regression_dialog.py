@@ -17,7 +17,7 @@ from mlr_desktop.report.regression import regression_report
 from mlr_desktop.report.report import Report
 from mlr_desktop.ui.dialogs.analysis_dialog import AnalysisDialog
 from mlr_desktop.ui.dialogs.controls import percent_box, tick, ticked_number
-from mlr_desktop.ui.dialogs.layouts import form
+from mlr_desktop.ui.dialogs.layouts import compact, form
 from mlr_desktop.ui.dialogs.model_terms import request_without
 from mlr_desktop.ui.dialogs.range_box import RangeBox
 from mlr_desktop.ui.dialogs.tabs.columns import columns_tab
@@ -41,7 +41,7 @@ _EXTRAS = {
     "line_fit_plots": "L&ine Fit Plots",
     "normal_probability_plots": "&Normal Probability Plots",
 }
-_REMEMBERED = "confidence", "findings", *_EXTRAS
+_REMEMBERED = "confidence", *_EXTRAS
 """What carries over to other tables and workbooks. The other settings would quietly change the fit."""
 
 
@@ -74,10 +74,10 @@ class RegressionDialog(AnalysisDialog[RegressionRequest]):
             (self.labels, self.constant_is_zero),
             (self.own_confidence, self.confidence),
         )
-        self.y_box.setMinimumWidth(self.fontMetrics().horizontalAdvance("$B$1:$D$1000,$F$1:$F$1000") + 20)
+        self.y_box.setMinimumWidth(self.fontMetrics().horizontalAdvance("$B$1:$D$1000,$F$1:$F$1000") + 50)
         *of_residuals, of_probability = self.extras.values()
         residuals = QGroupBox("Residuals")
-        grid = QGridLayout(residuals)
+        compact(grid := QGridLayout(residuals))
         for index, box in enumerate(of_residuals):
             grid.addWidget(box, *divmod(index, 2))
         return [inputs, self.output, residuals, form("Normal Probability", of_probability)]

@@ -35,7 +35,11 @@ class ToolDialog(AnalysisDialog[ToolRequest]):
         self.link.range_settings = [name for name, option in tool.options.items() if option.kind == "range"]
         rows = {name: self._row(name, option) for name, option in tool.options.items()}
         ranges = [rows.pop(name) for name in self.link.range_settings]
-        groups = [form("Input", ("&Input Range:", box), *ranges, self.labels, hint(tool.blanks)), self.output]
+        blanks = hint(tool.blanks)
+        blanks.setMinimumSize(
+            self.fontMetrics().horizontalAdvance(tool.blanks) * 2 // 3, 2 * self.fontMetrics().lineSpacing()
+        )
+        groups = [form("Input", ("&Input Range:", box), *ranges, self.labels, blanks), self.output]
         groups += [form("Results", *rows.values())] if rows else []
         self.pages = Pages(self.draft, self.inputs, groups, [rows_tab(self.draft, view)])
         self.lay_out(self.pages)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QGroupBox, QLabel, QTabWidget, QWidget
 
 from mlr_desktop.ui.dialogs.controls import button, watch
@@ -78,9 +78,8 @@ class Pages(QTabWidget):
             self.setTabText(index, tab.title + MARK * bool(own))
             self.tabBar().setAccessibleTabName(index, tab.title + ", changed" * bool(own))
         self.in_force.show_text(
-            f"Also in force: {'; '.join(phrases)}."
-            if phrases
-            else "The other tabs have their usual settings."
+            f"Also in force: {'; '.join(phrases)}." if phrases else "Nothing is set on the other tabs."
         )
-        self.in_force.setEnabled(bool(phrases))
+        roles = QPalette.ColorRole
+        self.in_force.setForegroundRole(roles.WindowText if phrases else roles.PlaceholderText)
         self._reset.setEnabled(bool(phrases))

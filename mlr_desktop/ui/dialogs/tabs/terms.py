@@ -25,6 +25,7 @@ class _TermMaker(QGroupBox):
         self._draft, self._grid = draft, QGridLayout(self)
         self._first, self._second = ChoiceBox(), ChoiceBox("Second term of the interaction")
         self._curved, self._lagged = ChoiceBox(), ChoiceBox()
+        self._second.setMinimumContentsLength(14)
         power, lag = NumberBox(2, MAX_POWER), NumberBox(1, _LONGEST_LAG)
         power.setAccessibleName("Which power")
         lag.setAccessibleName("Periods back")
