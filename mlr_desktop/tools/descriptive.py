@@ -118,9 +118,9 @@ def _describe(book: Workbook, data: Dataset, request: DescriptiveRequest) -> Out
             lines.append(f"  {label:26}{text:>16}")
     page.text = "\n".join(lines[1:])
     # Otherwise each label would touch the figure on its left.
-    for (row, column), (value, style) in list(page.cells.items()):
+    for (row, column), (content, style) in list(page.cells.items()):
         if row and column and column % 2 == 0:
-            page.put(row, column, value, style._replace(alignment=Alignment("left", indent=1)))
+            page.put(row, column, content, style._replace(alignment=Alignment("left", indent=1)))
     undefined = any(math.isnan(value) for figures in columns.values() for value in figures.values())
     return Outcome(page, {"columns": columns}, (_UNDEFINED,) * undefined)
 
