@@ -10,6 +10,6 @@ def resource(name: str) -> Path:
     return (packaged if packaged.is_dir() else package.parent / "resources") / name
 
 
-def guide_page() -> Path:
-    """The user guide's first page, which is shipped in the same way."""
-    return resource("").parent / "docs" / "user-guide.md"
+def guide_page(name: str) -> Path:
+    """A page of the manual, which is shipped in the same way."""
+    return resource("").parent / "docs" / name

@@ -36,6 +36,12 @@ def collect_garbage_on_this_thread(owner: QObject) -> None:
     timer.start()
 
 
+def load_what_results_need() -> None:
+    """These are slow to import, so it is done while the user looks at their data."""
+    for module in ("scipy.special", "mlr_desktop.report.findings", "mlr_desktop.ui.pane.results_pane"):
+        importlib.import_module(module)
+
+
 def main(files: Sequence[str]) -> int:
     application = Application(sys.argv[:1])
     application.setApplicationName(APP_NAME)
@@ -51,6 +57,7 @@ def main(files: Sequence[str]) -> int:
     for name in files:
         window.open_path(Path(name))
     QTimer.singleShot(0, window, lambda: offer_recovery(window))
-    # The first P-value needs this slow import, so it is done while the user looks around.
-    QTimer.singleShot(600, threading.Thread(target=importlib.import_module, args=["scipy.special"]).start)
+    QTimer.singleShot(
+        600, lambda: window.session.after_jobs(threading.Thread(target=load_what_results_need).start)
+    )
     return application.exec()

@@ -1,18 +1,23 @@
 """The user guide, offline."""
 
+import re
+
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtGui import QColor, QTextBlock, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QTextBrowser, QVBoxLayout, QWidget
 
 from mlr_desktop.document.resources import guide_page
 from mlr_desktop.ui.theme import APP_NAME
 
+_FIRST_PAGE = "user-guide.md"
+_PAGES_ON_DIALOGS = _FIRST_PAGE, "tools.md"
 
-def show_help(parent: QWidget, heading: str = "") -> None:
+
+def show_help(parent: QWidget, topic: str = "") -> None:
     window = parent.findChild(HelpWindow) or HelpWindow(parent)
     window.show()
     window.raise_()
-    window.show_section(heading)
+    window.show_topic(topic)
 
 
 class HelpWindow(QDialog):
@@ -23,15 +28,56 @@ class HelpWindow(QDialog):
         self.browser = QTextBrowser()
         self.browser.setAccessibleName("User guide")
         self.browser.document().setDocumentMargin(20)
+        font = self.browser.font()
+        font.setPointSizeF(font.pointSizeF() * 1.15)
+        self.browser.setFont(font)
+        back, contents = QPushButton("&Back", autoDefault=False), QPushButton("&Contents", autoDefault=False)
+        back.setEnabled(False)
+        back.clicked.connect(self.browser.backward)
+        contents.clicked.connect(lambda: self.show_topic(""))
+        self.browser.backwardAvailable.connect(back.setEnabled)
+        self.browser.sourceChanged.connect(self._give_room)
+        buttons = QHBoxLayout()
+        buttons.addWidget(back)
+        buttons.addWidget(contents)
+        buttons.addStretch(1)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(buttons)
         layout.addWidget(self.browser)
 
-    def show_section(self, heading: str) -> None:
-        self.browser.setSource(QUrl.fromLocalFile(guide_page()), QTextDocument.ResourceType.MarkdownResource)
+    def show_topic(self, topic: str) -> None:
+        """Go to the first heading that names the topic."""
+        heading = re.compile(rf"^#+ (.*{re.escape(topic)}.*)", re.MULTILINE)
+        matches = ((name, heading.search(guide_page(name).read_text("utf-8"))) for name in _PAGES_ON_DIALOGS)
+        name, title = next(((name, match[1]) for name, match in matches if match), (_FIRST_PAGE, ""))
+        self.browser.setSource(QUrl.fromLocalFile(guide_page(name)))
+        layout = self.browser.document().documentLayout()
+        tops = (
+            layout.blockBoundingRect(block).top()
+            for block in self._headings()
+            if topic and block.text() == title
+        )
+        self.browser.verticalScrollBar().setValue(round(next(tops, 0)))
+        self.browser.setFocus()
+
+    def _headings(self) -> list[QTextBlock]:
         document = self.browser.document()
-        block = document.begin()
-        while block.isValid() and not (block.blockFormat().headingLevel() and block.text() == heading):
-            block = block.next()
-        top = document.documentLayout().blockBoundingRect(block).top() if block.isValid() else 0
-        self.browser.verticalScrollBar().setValue(round(top))
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        return [block for block in blocks if block.blockFormat().headingLevel()]
+
+    def _give_room(self) -> None:
+        """Qt sets Markdown's headings and tables tightly."""
+        for block in self._headings()[1:]:
+            spacing = block.blockFormat()
+            spacing.setTopMargin(22)
+            spacing.setBottomMargin(6)
+            QTextCursor(block).setBlockFormat(spacing)
+        for table in self.browser.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                look = table.format()
+                look.setCellPadding(5)
+                look.setBorderCollapse(True)
+                look.setBorder(1)
+                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                look.setBorderBrush(QColor("#B8BCC2"))
+                table.setFormat(look)

@@ -113,7 +113,7 @@ class AnalysisDialog(QDialog, Generic[Request]):
             self.labels.setChecked(self.draft["labels"])
 
     def _show_help(self) -> None:
-        show_help(self.view.window(), f"The {self.windowTitle()} dialog")
+        show_help(self.view.window(), self.windowTitle())
 
     def _places(self, box: RangeBox) -> list[Reference]:
         unused = box is self.output.range_box and not self.output.to_range.isChecked()

@@ -3,6 +3,7 @@
 import html
 import textwrap
 
+from mlr_desktop.report.glossary import explanation
 from mlr_desktop.ui.grid.surface import Surface
 from mlr_desktop.workbook.calculation import why_marked
 from mlr_desktop.workbook.cells import Kind
@@ -26,13 +27,13 @@ def spoken_text(surface: Surface, cell: Position) -> str:
 
 
 def tooltip(surface: Surface, cell: Position, width: int) -> str:
-    """Why a cell is marked, or the number behind its ####. Escaped, since Qt reads tooltips as HTML."""
+    """Why a cell is marked, the number behind its ####, or what its statistic means. Escaped, for Qt."""
     kind, value, style = _stored(surface, cell)
     labeller, look = surface.labeller, surface.labeller.look(style)
     if kind == Kind.STALE:
         text = textwrap.fill(why_marked(surface.book, surface.sheet, *surface.merges.at(*cell)[:2]), 70)
     elif kind == Kind.NUMBER and set(labeller.fitted(kind, value, look, width).text) == {"#"}:
         text = labeller.natural(kind, value, look).text
-    else:
+    elif not (text := textwrap.fill(explanation(surface.book, surface.sheet, *cell), 70)):
         return ""
     return f"<p style='white-space:pre'>{html.escape(text, quote=False)}</p>"

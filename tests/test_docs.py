@@ -1,0 +1,35 @@
+"""The manual matches the product."""
+
+import re
+
+import pytest
+
+from mlr_desktop import cli
+from mlr_desktop.tools.catalogue import TOOLS
+from mlr_desktop.ui.help_window import HelpWindow
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("command", ["regress", "rerun", "compare", *TOOLS])
+def test_every_option_is_documented(command, capsys):
+    with pytest.raises(SystemExit):
+        cli.main([command, "--help"])
+    options = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.MULTILINE))
+    manual = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("command-line.md", "tools.md"))
+    assert len(options) > 5
+    assert options - set(re.findall(r"--[a-z-]+", manual)) == set()
+
+
+@pytest.mark.parametrize("topic", ["Regression", "Data Analysis", *(tool.name for tool in TOOLS.values())])
+def test_each_dialog_has_its_help(topic, qtbot):
+    qtbot.addWidget(window := HelpWindow(None))
+    window.show_topic(topic)
+    assert re.search(rf"^#+ .*{topic}", window.browser.toMarkdown(), re.MULTILINE)
