@@ -1,5 +1,6 @@
 """The `mlr-desktop` command. Each branch imports only what it needs, which keeps starting quick."""
 
+import gc
 import sys
 
 from mlr_desktop import __version__
@@ -35,7 +36,15 @@ def main() -> int:
         import multiprocessing
 
         multiprocessing.freeze_support()
-    arguments = sys.argv[1:]
+    # Collecting garbage among the imports, and again at exit, would add a fifth to a short run.
+    gc.disable()
+    try:
+        return _run(sys.argv[1:])
+    finally:
+        gc.freeze()
+
+
+def _run(arguments: list[str]) -> int:
     first = arguments[0] if arguments else ""
     if first in _COMMANDS or (first.isalpha() and first in _tool_commands()):
         from mlr_desktop import cli
@@ -47,6 +56,8 @@ def main() -> int:
     if any(argument.startswith("-") for argument in arguments):
         print(_usage(), file=sys.stderr)
         return 2
+    # PySide reads the source of every module that is imported after it, so the rest goes first.
+    import mlr_desktop.document.editing  # noqa: F401
     from mlr_desktop.ui import application
 
     return application.main(arguments)

@@ -42,19 +42,22 @@ class Design:
     """What is subtracted from a factor before powers and products, if centring was asked for."""
     notes: list[Note]
 
-    def encode(self, values: Mapping[str, Floats]) -> Floats:
-        """The design matrix for any rows, given each input's numbers or level indexes.
+    def encode(self, values: Mapping[str, Floats], only: Sequence[int] | None = None) -> Floats:
+        """The design matrix, or `only` some of its columns, given each input's numbers or level indexes.
 
         A row with NaN, or with a value that a transform cannot take, has NaN in the columns concerned.
         """
-        matrix = np.empty((len(next(iter(values.values()))), len(self.columns)), order="F")
-        bases = {factor.base: self._base(factor, values) for term in self.terms for factor in term}
+        columns = self.columns if only is None else [self.columns[index] for index in only]
+        matrix = np.empty((len(next(iter(values.values()))), len(columns)), order="F")
+        factors = {factor for column in columns for factor, _ in column.parts}
         with np.errstate(all="ignore"):
-            for index, column in enumerate(self.columns):
+            numbers = {
+                f: self._base(f, values) if f.power == 1 else self._base(f, values) ** f.power
+                for f in factors
+            }
+            for index, column in enumerate(columns):
                 pieces = (
-                    (bases[f.base] if f.power == 1 else bases[f.base] ** f.power)
-                    if level is None
-                    else bases[f] * 0 + (bases[f] == level)
+                    numbers[f] if level is None else numbers[f] * 0 + (numbers[f] == level)
                     for f, level in column.parts
                 )
                 matrix[:, index] = next(pieces)

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from mlr_desktop.analysis.request import RegressionRequest
-from mlr_desktop.tools.catalogue import TOOLS
-from mlr_desktop.tools.tool import Tool
-from mlr_desktop.ui.dialogs.analysis_dialog import AnalysisDialog
-from mlr_desktop.ui.dialogs.regression_dialog import RegressionDialog
-from mlr_desktop.ui.dialogs.tool_dialog import ToolDialog
-from mlr_desktop.ui.dialogs.tool_list import Entry, ToolList
 from mlr_desktop.ui.session import Session
 from mlr_desktop.ui.workbook_view import WorkbookView
 
-Dialog = TypeVar("Dialog", bound=AnalysisDialog[Any])
+# The dialogs load on first use, so that the grid shows sooner.
+if TYPE_CHECKING:
+    from mlr_desktop.tools.tool import Tool
+    from mlr_desktop.ui.dialogs.analysis_dialog import AnalysisDialog
+    from mlr_desktop.ui.dialogs.regression_dialog import RegressionDialog
+    from mlr_desktop.ui.dialogs.tool_list import ToolList
+
+Dialog = TypeVar("Dialog", bound="AnalysisDialog[Any]")
 _REGRESSION = "Regression"
 
 
@@ -47,8 +48,13 @@ class AnalysisCommands(QObject):
         self.dialog = self._dialogs[name]
         return cast(Dialog, self.dialog)
 
+    def _regression_dialog(self) -> "RegressionDialog":
+        from mlr_desktop.ui.dialogs.regression_dialog import RegressionDialog
+
+        return self._switch_to(_REGRESSION, RegressionDialog)
+
     def start_regression(self, request: RegressionRequest | None = None) -> None:
-        dialog = self._switch_to(_REGRESSION, RegressionDialog)
+        dialog = self._regression_dialog()
         if request:
             dialog.load(request)
             self._session.after_jobs(dialog.reopen)
@@ -56,16 +62,21 @@ class AnalysisCommands(QObject):
             dialog.start()
 
     def reopen_regression(self) -> None:
-        dialog = self._switch_to(_REGRESSION, RegressionDialog)
+        dialog = self._regression_dialog()
         if dialog.link.home:
             dialog.reopen()
         else:
             dialog.start()
 
-    def start_tool(self, tool: Tool[Any]) -> None:
+    def start_tool(self, tool: "Tool[Any]") -> None:
+        from mlr_desktop.ui.dialogs.tool_dialog import ToolDialog
+
         self._switch_to(tool.name, partial(ToolDialog, tool=tool)).start()
 
     def choose_tool(self) -> None:
+        from mlr_desktop.tools.catalogue import TOOLS
+        from mlr_desktop.ui.dialogs.tool_list import Entry, ToolList
+
         if self.tool_list is None:
             first = Entry(
                 _REGRESSION, "How one column depends on others, with forecasts.", self.start_regression

@@ -38,8 +38,9 @@ def collect_garbage_on_this_thread(owner: QObject) -> None:
 
 def load_what_results_need() -> None:
     """These are slow to import, so it is done while the user looks at their data."""
-    for module in ("scipy.special", "mlr_desktop.report.findings", "mlr_desktop.ui.pane.results_pane"):
-        importlib.import_module(module)
+    for module in ("ui.dialogs.regression_dialog", "report.findings", "ui.pane.results_pane"):
+        importlib.import_module(f"mlr_desktop.{module}")
+    importlib.import_module("scipy.special")
 
 
 def main(files: Sequence[str]) -> int:

@@ -8,15 +8,14 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog
 
 from mlr_desktop.analysis.messages import counted
-from mlr_desktop.document.models.keeping import Restored
-from mlr_desktop.document.models.running import report_of, restored_models, unchanged_request
 from mlr_desktop.document.models.storage import stored_models
-from mlr_desktop.report.report import Report
 from mlr_desktop.ui.prompts import ask
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress
 
 if TYPE_CHECKING:
+    from mlr_desktop.document.models.keeping import Restored
+    from mlr_desktop.report.report import Report
     from mlr_desktop.ui.main_window import MainWindow
     from mlr_desktop.ui.pane.results_pane import ResultsPane
 
@@ -45,13 +44,13 @@ class ResultCommands(QObject):
         if self.pane.isVisible() and self.pane.report is None:
             self.pane.show_models()
 
-    def _show_report(self, report: Report) -> None:
+    def _show_report(self, report: "Report") -> None:
         self.pane.show_report(report, self._window.view.grid.sheet.name)
 
     def _look_for_models(self) -> None:
         session = self._session
 
-        def found(models: list[Restored]) -> None:
+        def found(models: list["Restored"]) -> None:
             if models:
                 self.pane.show_models()
             if changed := sum(model.data_changed for model in models):
@@ -61,12 +60,15 @@ class ResultCommands(QObject):
                 )
 
         if stored_models(session.book):
+            from mlr_desktop.document.models.running import restored_models
+
             session.jobs.run(
                 "Checking stored models", partial(restored_models, session.book), found, session.refused.emit
             )
 
     def export_pdf(self) -> None:
         """The report in the pane or, after reopening, that of the latest stored model."""
+        from mlr_desktop.document.models.running import report_of, restored_models, unchanged_request
         from mlr_desktop.ui.pdf_export import export_report
 
         session, shown, title = self._session, self.pane.report, self.pane.title
@@ -88,7 +90,7 @@ class ResultCommands(QObject):
         ):
             return
 
-        def latest(progress: Progress) -> tuple[Report, str]:
+        def latest(progress: Progress) -> tuple["Report", str]:
             if shown:
                 return shown, title
             model = restored_models(book)[-1]

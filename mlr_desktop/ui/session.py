@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Signal
 
 from mlr_desktop.document.document import Document, Edit
 from mlr_desktop.document.settings import Settings
-from mlr_desktop.report.report import Report
 from mlr_desktop.ui.jobs import Jobs
 from mlr_desktop.ui.recovery_keeper import RecoveryKeeper
 from mlr_desktop.workbook.book import Workbook
@@ -24,8 +23,8 @@ class Session(QObject):
     """References to select and bring into view."""
     remarked = Signal(str)
     refused = Signal(Problem)
-    reported = Signal(Report)
-    """Results that have just been added to the workbook."""
+    reported = Signal(object)
+    """The Report of results that have just been added to the workbook."""
     new_window_requested = Signal(Document)
 
     def __init__(self, parent: QObject, settings: Settings) -> None:

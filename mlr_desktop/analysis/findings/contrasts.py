@@ -70,12 +70,17 @@ class Contrasts:
     ) -> list[Change]:
         """From the typical row, amended by `start`, to that row with each of the settings."""
         count = len(next(iter(settings.values())))
-        values = {name: np.full(count + 1, value) for name, value in {**self.typical, **start}.items()}
+        design, estimates, row = self.model.design, self.model.estimates, {**self.typical, **start}
+        moved = {
+            at for source, columns in self.columns_of.items() if source.name in settings for at in columns
+        }
+        columns = sorted(moved & self.kept)
+        needed = {factor.input.name for at in columns for factor, _ in design.columns[at].parts}
+        values = {name: np.full(count + 1, row[name]) for name in needed | settings.keys()}
         for name, column in settings.items():
             values[name][1:] = column
-        estimates = self.model.estimates
-        rows = self.model.design.encode(values)[:, list(estimates.kept)]
-        steps, slopes = rows[1:] - rows[0], slice(int(estimates.intercept), None)
+        rows = design.encode(values, columns)
+        steps, slopes = rows[1:] - rows[0], estimates.positions(columns)
         found = steps @ self._coefficients[slopes]
         margins = self._critical * row_lengths(steps @ estimates.covariance_factor[slopes])
         return [Change(at, at - by, at + by) for at, by in zip(found.tolist(), margins.tolist(), strict=True)]
