@@ -135,9 +135,14 @@ def _put_in_place(draft: Path, target: Path) -> None:
         import ctypes
 
         # ReplaceFile keeps the access rights, which a rename would take from the folder.
-        kernel = ctypes.WinDLL("kernel32")
-        if not (target.exists() and kernel.ReplaceFileW(str(target), str(draft), None, 0, None, None)):
+        # Unless it is given a name to move the old file to, failing halfway deletes that file.
+        kernel, old = ctypes.WinDLL("kernel32"), draft.with_suffix(".old")
+        if not (target.exists() and kernel.ReplaceFileW(str(target), str(draft), str(old), 0, None, None)):
+            if not target.exists() and old.exists():
+                old.rename(target)
             draft.replace(target)
+        with suppress(OSError):
+            old.unlink()
     else:
         if target.exists():
             status = target.stat()
