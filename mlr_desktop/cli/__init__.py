@@ -1,5 +1,6 @@
 """The analyses without a window. Never imports Qt."""
 
+import errno
 import os
 import shlex
 import sys
@@ -49,6 +50,9 @@ def main(argv: Sequence[str]) -> int:
     try:
         sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        # The reader has gone, which Windows reports as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
