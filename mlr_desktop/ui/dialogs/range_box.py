@@ -30,6 +30,8 @@ class RangeBox(QWidget):
         layout.addWidget(self.edit)
         layout.addWidget(self.button)
         self.setFocusProxy(self.edit)
+        # A label's Alt key passes over a control that has no focus policy.
+        self.setFocusPolicy(self.edit.focusPolicy())
         self.edit.installEventFilter(self)
         self.edit.textChanged.connect(self.changed)
         self.edit.textEdited.connect(self.entered)
