@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mlr_desktop.document.document import Edit
+from mlr_desktop.document.editing_leftovers import without_leftovers
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.calculation import recalculate
 from mlr_desktop.workbook.editing.layout import widened
@@ -39,11 +40,13 @@ class Change:
 
     def edit_of(self, book: Workbook, progress: Progress = unwatched) -> Edit:
         sheet = sheet_with_key(book, self.sheet_key)
+        if not sheet.has_cells and not self.values_moved:
+            raise Problem(f'"{sheet.name}" has no cells, so it can only be changed in Excel.')
         outcome = self.operation(book, sheet)
         after, area = outcome if isinstance(outcome, tuple) else (outcome, self.area)
         progress(0)
         if after is not book:
-            after = after if self.values_moved else sync_tables(book, after)
+            after = without_leftovers(book, after) if self.values_moved else sync_tables(book, after)
             after = recalculate(book, after, progress, values_moved=self.values_moved)
             if self.makes_room:
                 after = widened(after, sheet_with_key(after, sheet.key), area)

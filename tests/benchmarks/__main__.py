@@ -5,10 +5,11 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import checks_simulation, scaling, statistics_jobs, whole_job, window
+from tests.benchmarks import checks_simulation, crashes, editing, scaling, statistics_jobs, whole_job, window
 
 BENCHMARKS = {name: partial(whole_job.run, name=name) for name in whole_job.JOBS}
 BENCHMARKS |= {"launch": window.launch, "window": window.jobs, "scaling": scaling.run}
+BENCHMARKS |= {"editing": editing.run, "crashes": crashes.run}
 BENCHMARKS["checks"] = checks_simulation.run
 BENCHMARKS["statistics"] = statistics_jobs.run
 

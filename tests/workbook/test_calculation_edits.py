@@ -43,7 +43,7 @@ def test_an_edit_that_no_formula_reads_changes_nothing():
 def test_the_engine_is_not_loaded_until_a_function_is_needed():
     code = (
         "import sys; from tests.workbook.calculation_support import new_book, typed; book = new_book(A1=1);"
-        "assert 'ironcalc' not in sys.modules; typed(book, B1='=LN(A1)'); assert 'ironcalc' in sys.modules"
+        "assert 'ironcalc' not in sys.modules; typed(book, B1='=EXP(A1)'); assert 'ironcalc' in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
 

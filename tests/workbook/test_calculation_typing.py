@@ -27,6 +27,8 @@ BOOK = Workbook(
         ("ln(b2", ".", "LN(B2)"),
         ('if(a1=true,"a(,b",#n/a', ".", 'IF(A1=TRUE,"a(,b",#N/A)'),
         ("stdev.s('my data'!$a$1:a9)+data!b:b", ".", "_xlfn.STDEV.S('My data'!$A$1:A9)+Data!B:B"),
+        ("countif(index(a:c,0,2),1)+myown(1,2)", ".", "COUNTIF(INDEX(A:C,0,2),1)+MYOWN(1,2)"),
+        ("imtan(1)&workday.intl(1,2)", ".", "_xlfn.IMTAN(1)&WORKDAY.INTL(1,2)"),
         ("sort(a1:a3)", ".", "_xlfn._xlws.SORT(A1:A3)"),
         ("[@Units]*2", ".", "Sales[[#This Row],[Units]]*2"),
         ('t.inv(0,5;a1)&"1,5;"', ",", '_xlfn.T.INV(0.5,A1)&"1,5;"'),
@@ -46,7 +48,9 @@ def test_the_formula_bar_hides_prefixes_and_follows_the_decimal_sign():
 @pytest.mark.parametrize(
     "text",
     ["", "1+", "1 2", "A1)", '"open', "(1,2)", "{1,2;3}", "{A1}", "1:A1", "#WHAT!", "1E999", "Nowhere!A1",
-     "LN()", "LN(1,2)", "SUMIFS(A:A,B:B)", "COUNTIF(1,1)", "Sales[Cost]", "[1]Data!A1", "LET(x,1,x)", "1;2"],
+     "LN()", "LN(1,2)", "SUMIFS(A:A,B:B)", "COUNTIF(1,1)", "Sales[Cost]", "[1]Data!A1", "LET(x,1,x)", "1;2",
+     "ACCRINT(1)", "NOW(1)", "LINEST()", "COUNTIF(YEAR(A:A),2020)", "SUMIF((A1:A3>1),1)", "SUM(1):A2", "R1C1",
+     "ISFORMULA(TRUE)", "Data!SUM(1)", "#SPILL!", "EVALUATE(A1)", "GETPIVOTDATA(1,A1,1,2,3)"],
 )  # fmt: skip
 def test_what_excel_would_not_open_is_refused(text):
     with pytest.raises(Problem):

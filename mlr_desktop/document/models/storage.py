@@ -7,6 +7,8 @@ import json
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
+import numpy as np
+
 from mlr_desktop.analysis.request import Answer, Condition, DataOptions, RegressionRequest
 from mlr_desktop.document.models.anchors import ColumnAnchor, named_place
 from mlr_desktop.workbook.book import DefinedName, Workbook
@@ -14,6 +16,7 @@ from mlr_desktop.workbook.cells import Column, Kind
 from mlr_desktop.workbook.ranges import Reference
 from mlr_desktop.workbook.sheet import Sheet
 from mlr_desktop.workbook.spellings import Conventions
+from mlr_desktop.workbook.structure import delete_sheet
 
 FORMAT_VERSION = 1
 _SHEET_NAME = "MLR Desktop models"
@@ -80,9 +83,13 @@ def _decode(values: dict[str, Any]) -> StoredModel:
 
 def stored_models(book: Workbook) -> list[StoredModel]:
     """Those whose results are still in the workbook. A row that cannot be read is left alone."""
-    sheet, found = _storage_sheet(book), []
+    return list(_models_by_row(book).values())
+
+
+def _models_by_row(book: Workbook) -> dict[int, StoredModel]:
+    sheet, found = _storage_sheet(book), {}
     if sheet is None or sheet.used_area is None:
-        return []
+        return {}
     for row in sheet.column(0).filled_rows[1:].tolist():
         pieces = (book.cell(sheet, row, column).value for column in sheet.used_area.columns)
         try:
@@ -92,10 +99,21 @@ def stored_models(book: Workbook) -> list[StoredModel]:
                 and (model := _decode(values)).columns
                 and model.output(book)
             ):
-                found.append(model)
+                found[row] = model
         except (ValueError, LookupError, TypeError):
             continue
     return found
+
+
+def without_lost_models(before: Workbook, after: Workbook) -> Workbook:
+    """Remove the rows and names of models whose results an edit deleted, and the sheet with its last row."""
+    lost = {row: model.prefix for row, model in _models_by_row(before).items() if not model.output(after)}
+    if not lost or (sheet := _storage_sheet(after)) is None:
+        return after
+    columns = {index: cells[~np.isin(cells.rows, list(lost))] for index, cells in sheet.columns.items()}
+    names = tuple(name for name in after.names if not name.name.startswith(tuple(lost.values())))
+    after = replace(after.with_sheet(replace(sheet, columns=columns)), names=names)
+    return after if len(columns[0].filled_rows) > 1 or sheet.visible else delete_sheet(after, sheet)
 
 
 def next_number(book: Workbook) -> int:

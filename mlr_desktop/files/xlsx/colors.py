@@ -34,6 +34,11 @@ def _lightened(rgb: str, factor: float, offset: float) -> str:
     return bytes(round(255 * channel) for channel in channels).hex().upper()
 
 
+def tinted(rgb: str, tint: float) -> str:
+    """From black at -1 to white at 1."""
+    return _lightened(rgb, 1 - abs(tint), max(tint, 0))
+
+
 def _share(element: Element | None, default: float) -> float:
     text = attribute(element, "val")
     if not text:
@@ -71,7 +76,7 @@ class Colors:
         else:
             color = self._indexed(int(attribute(element, "indexed") or -1))
         tint = float(attribute(element, "tint") or 0)
-        return _lightened(color, 1 - abs(tint), max(tint, 0)) if color and tint else color
+        return tinted(color, tint) if color and tint else color
 
     def of_drawing(self, fill: Element | None) -> str | None:
         """The colour inside a DrawingML element such as solidFill."""

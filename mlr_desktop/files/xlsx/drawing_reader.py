@@ -16,7 +16,9 @@ from mlr_desktop.files.xlsx.markup import (
 )
 from mlr_desktop.files.xlsx.package import Package, Relationship
 from mlr_desktop.workbook.drawings import Chart, Corner, Drawing, Follows, Picture, Placeholder
+from mlr_desktop.workbook.formula_text import tokens
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS
+from mlr_desktop.workbook.structure.file_objects import UndrawnCharts
 
 _LABELS_BY_GRAPHIC = {"diagram": "SmartArt", "slicer": "Slicer", "timeslicer": "Timeline", "chartex": "Chart"}
 _LABELS_BY_SHAPE = {"sp": "Shape", "cxnSp": "Line", "grpSp": "Group of shapes", "contentPart": "Ink"}
@@ -37,12 +39,21 @@ def read_drawings(package: Package, sheet_part: str, colors: Colors) -> tuple[Dr
         for index, anchor in enumerate(anchors_of(package.xml(part))):
             if not flag(find(anchor, ".//cNvPr"), "hidden") or find(anchor, ".//compatExt") is not None:
                 content = _content(anchor, links, package, colors)
+                if isinstance(content, Placeholder) and (sheets := _charted_sheets(anchor, links, package)):
+                    content = UndrawnCharts(content.label, content.text, sheets)
                 drawings.append(
                     Drawing(
                         content, *read_corners(anchor), in_file=True, follows=follows(anchor), anchor=index
                     )
                 )
     return tuple(drawings)
+
+
+def _charted_sheets(anchor: Element, links: dict[str, Relationship], package: Package) -> frozenset[str]:
+    charts = (links.get(relationship_id(chart)) for chart in find_all(anchor, ".//chart"))
+    roots = (package.xml(c.part) for c in charts if c and package.size(c.part) <= MAX_TREE_BYTES)
+    formulas = (text_of(formula) for root in roots for formula in find_all(root, ".//f"))
+    return frozenset(token.sheet for formula in formulas for token in tokens(formula) if token.prefix)
 
 
 def follows(anchor: Element) -> Follows:

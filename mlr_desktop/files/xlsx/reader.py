@@ -81,7 +81,7 @@ def read_xlsx(package: Package, part: str, progress: Progress) -> Source:
         structure_protected=flag(find(root, "workbookProtection"), "lockStructure"),
     )
     retained = Retained(len(strings))
-    reader = SheetReader(package, book, retained, colors, {link.kind for link in links.values()})
+    reader = SheetReader(package, book, retained, colors, styles, {link.kind for link in links.values()})
     sheets, sheet_parts = [], {}
     for index, (entry, link) in enumerate(zip(listed, parts, strict=True)):
         sheet = Sheet(decode_text(attribute(entry, "name")), has_cells=False)
@@ -174,8 +174,10 @@ def _without_placeholder_results(book: Workbook) -> Workbook:
         for sheet in book.sheets
         for index, column in sheet.columns.items()
     ]
+    # They leave no formula without a result, as our own saves do.
     if any(
-        ((c.values != 0) | (c.kinds == Kind.TEXT))[has_formula].any() for _, _, c, has_formula in computed
+        ((c.values != 0) | (c.kinds == Kind.TEXT) | (c.kinds == Kind.STALE))[has_formula].any()
+        for _, _, c, has_formula in computed
     ):
         return book
     for sheet, index, column, has_formula in computed:

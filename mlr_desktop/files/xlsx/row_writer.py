@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator
-from functools import partial
 from operator import itemgetter
 
 import numpy as np
@@ -14,6 +13,8 @@ from mlr_desktop.files.xlsx.source import Retained
 from mlr_desktop.files.xlsx.style_writer import StyleWriter
 from mlr_desktop.files.xlsx.tags import Chunk, Tag
 from mlr_desktop.workbook.book import Workbook
+from mlr_desktop.workbook.calculation.grammar import FILE_ERRORS
+from mlr_desktop.workbook.calculation.trust import LEFT_TO_EXCEL, doubted_formulas
 from mlr_desktop.workbook.cells import (
     EMPTY_COLUMN,
     NO_FORMULA,
@@ -192,33 +193,41 @@ class RowWriter:
     def _error(self, index: int) -> tuple[bytes, bytes]:
         metadata = self._retained.value_metadata.get(index)
         opening = b' t="e" vm="%d">' % metadata if metadata else b' t="e">'
-        return opening, b"<v>%b</v></c>" % escape(self._book.texts[index])
+        code = self._book.texts[index]
+        return opening, b"<v>%b</v></c>" % escape(code if metadata or code in FILE_ERRORS else "#VALUE!")
 
     def _write_formulas(self, cells: Column, columns: Indexes, pieces: np.ndarray) -> None:
         chosen = np.flatnonzero((cells.formulas != NO_FORMULA) & (cells.styles != ABSENT))
-        places = zip(
-            cells.formulas[chosen].tolist(),
-            cells.rows[chosen].tolist(),
-            columns[chosen].tolist(),
-            strict=True,
-        )
-        written = []
-        for (number, column), run in itertools.groupby(places, itemgetter(0, 2)):
-            formula, rows = self._book.formulas[number], [place[1] for place in run]
-            read = texts_down(formula, column) if len(rows) > 1 else partial(text_at, formula, column=column)
-            alone = _formula_markup(unshared(formula))
-            for row in rows:
-                is_master = (number, row, column) in self._changes.intact_masters
-                metadata, opening = _formula_markup(formula) if is_master else alone
-                written.append((metadata, opening + escape(read(row)) + b"</f>"))
-        if written:
-            additions = np.array(written, object)
-            pieces[chosen, _STYLE] += additions[:, 0]
-            pieces[chosen, _TYPE] += additions[:, 1]
+        fields = cells.formulas, columns, cells.kinds == Kind.STALE, cells.rows
+        places = zip(*(field[chosen].tolist() for field in fields), strict=True)
+        doubted, metadata, elements = doubted_formulas(self._book), [], []
+        for (number, column, is_stale), run in itertools.groupby(places, itemgetter(0, 1, 2)):
+            formula, rows = self._book.formulas[number], [place[3] for place in run]
+            if is_stale:
+                markup = tuple(pair for pair in formula.markup if pair[0] != LEFT_TO_EXCEL[0])
+                formula = formula._replace(markup=markup + (LEFT_TO_EXCEL,) * (number in doubted))
+            addition, opening = _formula_markup(unshared(formula))
+            openings = [opening] * len(rows)
+            if (number, formula.row, column) in self._changes.intact_masters and formula.row in rows:
+                openings[rows.index(formula.row)] = _formula_markup(formula)[1]
+            metadata += [addition] * len(rows)
+            elements += [
+                b"%b%b</f>" % pair for pair in zip(openings, _texts(formula, rows, column), strict=True)
+            ]
+        pieces[chosen, _STYLE] += _objects(metadata)
+        pieces[chosen, _TYPE] += _objects(elements)
+
+
+def _texts(formula: Formula, rows: list[int], column: int) -> list[bytes]:
+    if len(rows) == 1 or "\n" in formula.text:
+        return [escape(text_at(formula, row, column)) for row in rows]
+    return escape("\n".join(map(texts_down(formula, column), rows))).split(b"\n")
 
 
 def _formula_markup(formula: Formula) -> tuple[bytes, bytes]:
     """What the formula adds to its cell's start tag, and its own start tag."""
+    if not formula.markup and not formula.covers:
+        return b"", b"<f>"
     markup = dict(formula.markup)
     if formula.covers:
         markup["ref"] = formula.covers.corners()

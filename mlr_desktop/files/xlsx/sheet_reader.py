@@ -1,7 +1,5 @@
 """Reads one sheet: its cells, and the layout around them."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -14,10 +12,11 @@ from mlr_desktop.files.xlsx.drawing_reader import read_drawings
 from mlr_desktop.files.xlsx.filters import read_filter
 from mlr_desktop.files.xlsx.markup import Element, attribute, decode_text, escape, find, find_all, flag, parse
 from mlr_desktop.files.xlsx.package import Package, Relationship
+from mlr_desktop.files.xlsx.pipeline import one_ahead
 from mlr_desktop.files.xlsx.sheet_stream import SheetStream
 from mlr_desktop.files.xlsx.source import Retained, SheetPart
+from mlr_desktop.files.xlsx.table_styles import read_table_look
 from mlr_desktop.files.xlsx.table_writer import table_name
-from mlr_desktop.files.xlsx.tags import Chunk
 from mlr_desktop.files.xlsx.ties_reader import read_ties
 from mlr_desktop.workbook.axes import DEFAULT_COLUMN_WIDTH, DEFAULT_ROW_HEIGHT, LINE, Axis
 from mlr_desktop.workbook.book import Workbook
@@ -27,6 +26,7 @@ from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, Area, parse_area
 from mlr_desktop.workbook.sheet import ExcelTable, Sheet
+from mlr_desktop.workbook.structure.file_objects import StyledTable
 
 _MODELLED_COLUMN_ATTRIBUTES = "min", "max", "width", "customWidth", "hidden", "style"
 
@@ -41,9 +41,15 @@ def check_cell_count(count: int) -> None:
 
 class SheetReader:
     def __init__(
-        self, package: Package, book: Workbook, retained: Retained, colors: Colors, workbook_links: set[str]
+        self,
+        package: Package,
+        book: Workbook,
+        retained: Retained,
+        colors: Colors,
+        styles: Element | None,
+        workbook_links: set[str],
     ) -> None:
-        self._workbook_links = workbook_links
+        self._styles, self._workbook_links = styles, workbook_links
         self._package, self._book, self._retained, self._colors = package, book, retained, colors
         self._cell_count = 0
 
@@ -64,7 +70,7 @@ class SheetReader:
     def _read_rows(self, name: str, stream: SheetStream, progress: Progress) -> Sheet:
         reader, sorter = CellReader(stream, self._book, self._retained), ColumnSorter()
         rows, lines = [np.empty(0, np.int32)], [np.empty(0, LINE)]
-        for chunk in _one_ahead(stream.chunks()):
+        for chunk in one_ahead(stream.chunks()):
             self._cell_count += len(chunk.cell_tags)
             check_cell_count(self._cell_count)
             sorter.add(chunk.cell_columns, reader.cells(chunk))
@@ -143,7 +149,7 @@ class SheetReader:
         columns = find_all(root, "tableColumns/tableColumn")
         names = tuple(decode_text(attribute(column, "name")) for column in columns)
         formulas = (find(column, "calculatedColumnFormula") for column in columns)
-        return area and ExcelTable(
+        return area and StyledTable(
             table_name(root),
             area,
             names,
@@ -152,16 +158,8 @@ class SheetReader:
             read_filter(root),
             frozenset(name for name, formula in zip(names, formulas, strict=True) if formula is not None),
             attribute(root, "tableType", "worksheet") != "worksheet" or "slicerCache" in self._workbook_links,
+            read_table_look(root, self._styles, self._colors),
         )
-
-
-def _one_ahead(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
-    """Unpack and locate the next chunk on a second core while this one is read."""
-    with ThreadPoolExecutor(1) as worker:
-        pending = worker.submit(next, chunks, None)
-        while (chunk := pending.result()) is not None:
-            pending = worker.submit(next, chunks, None)
-            yield chunk
 
 
 def _size(element: Element | None, name: str) -> float:

@@ -24,6 +24,7 @@ from mlr_desktop.files.xlsx.markup import (
     serialize,
 )
 from mlr_desktop.files.xlsx.package_edit import PackageEdit
+from mlr_desktop.files.xlsx.pipeline import one_ahead
 from mlr_desktop.files.xlsx.replay.attached import replay_attached_parts
 from mlr_desktop.files.xlsx.replay.sheet import replay_sheet
 from mlr_desktop.files.xlsx.row_writer import RowWriter
@@ -81,7 +82,8 @@ class SheetWriter:
             _write_frozen_panes(root, sheet)
         if sheet.filter != before.filter or (sheet.filter and trail.own_stages):
             self._write_filter(root, sheet)
-        if sheet.tables != before.tables or trail.stages:
+        totals_changed = any(t.totals_rows and t.area.bottom in changes.rows for t in sheet.tables)
+        if sheet.tables != before.tables or trail.stages or totals_changed:
             write_tables(self._edit, part, root, self._book, sheet, trail)
         if self._active_changed or sheet.visible != before.visible:
             _write_selected(root, sheet is self._book.sheets[self._book.active])
@@ -97,7 +99,7 @@ class SheetWriter:
         _widen_dimension(root, sheet)
         rows = RowWriter(self._book, sheet, changes, self._source.retained, self._styles, progress)
         chunks = SheetStream(self._source.package, part).chunks() if stored else iter(())
-        self._edit.put(part, _around(root, rows.spliced(chunks)))
+        self._edit.put(part, _around(root, one_ahead(rows.spliced(one_ahead(chunks)))))
 
     def _new_frame(self, sheet: Sheet) -> Element:
         root = parse(self._edit.in_own_namespaces(_NEW_SHEET))

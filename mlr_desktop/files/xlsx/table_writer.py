@@ -8,6 +8,7 @@ from mlr_desktop.files.xlsx.markup import (
     decode_text,
     encode_text,
     ensure_child,
+    find,
     find_all,
     recount,
     relationship_id,
@@ -43,6 +44,7 @@ def write_tables(
             replay_filters(root, trail)
             _replay_formulas(root, area, trail)
             _write_columns(root, table, trail)
+            _write_totals(root, book, sheet, table)
             write_filter(root, _TABLE_ORDER, table.filter, book)
             if table.area != area:
                 root.set("ref", table.area.corners())
@@ -64,6 +66,26 @@ def _replay_formulas(root: Element, area: Area, trail: Trail) -> None:
             formula.text = trail.formula(text_of(formula))
 
 
+def _write_totals(root: Element, book: Workbook, sheet: Sheet, table: ExcelTable) -> None:
+    """The table repeats its total row's labels and formulas, and must not contradict the cells."""
+    columns = find_all(root, "tableColumns/tableColumn") if table.totals_rows else []
+    for index, column in enumerate(columns, table.area.left):
+        cell = book.cell(sheet, table.area.bottom, index)
+        label = cell.value if cell.formula is None and isinstance(cell.value, str) else ""
+        if decode_text(attribute(column, "totalsRowLabel", label)) != label:
+            del column.attrib["totalsRowLabel"]
+        if cell.formula is None:
+            column.attrib.pop("totalsRowFunction", "")
+            remove(find(column, "totalsRowFormula"))
+        if label and "totalsRowLabel" not in column.attrib:
+            column.set("totalsRowLabel", _attribute_text(label))
+
+
+def _attribute_text(text: str) -> str:
+    """An attribute would turn a line break into a space."""
+    return encode_text(text).replace("\n", "_x000a_").replace("\t", "_x0009_")
+
+
 def _write_columns(root: Element, table: ExcelTable, trail: Trail) -> None:
     listing = ensure_child(root, "tableColumns", _TABLE_ORDER)
     stored = find_all(listing, "tableColumn")
@@ -82,8 +104,7 @@ def _write_columns(root: Element, table: ExcelTable, trail: Trail) -> None:
             last_id += 1
             column = add_child(listing, "tableColumn", id=str(last_id))
         if decode_text(attribute(column, "name")) != name:
-            # An attribute would turn a line break into a space.
-            column.set("name", encode_text(name).replace("\n", "_x000a_").replace("\t", "_x0009_"))
+            column.set("name", _attribute_text(name))
         columns.append(column)
     if columns != stored:
         for column in stored:

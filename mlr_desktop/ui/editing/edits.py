@@ -1,11 +1,13 @@
 """Sends operations on the sheet that is showing to the session."""
 
+import threading
 from collections.abc import Callable
 
 from mlr_desktop.document.document import Edit
 from mlr_desktop.document.editing import Change, Operation
 from mlr_desktop.ui.grid.view import GridView
 from mlr_desktop.ui.session import Session
+from mlr_desktop.workbook.calculation import prepare
 from mlr_desktop.workbook.ranges import Area
 
 
@@ -16,6 +18,9 @@ def _stay(edit: Edit) -> None:
 class Edits:
     def __init__(self, session: Session, grid: GridView) -> None:
         self.session, self.grid = session, grid
+        session.opened.connect(
+            lambda: threading.Thread(target=prepare, args=[session.book], daemon=True).start()
+        )
 
     def apply(
         self,

@@ -14,6 +14,7 @@ from mlr_desktop.ui.grid.colors import GRIDLINE, PAPER
 from mlr_desktop.ui.grid.geometry import Track
 from mlr_desktop.ui.grid.label_painter import Box, Placed, paint_labels, paint_stale_mark, place
 from mlr_desktop.ui.grid.labels import Labeller, Look
+from mlr_desktop.ui.grid.table_shades import shade_tables
 from mlr_desktop.workbook.cells import Kind
 from mlr_desktop.workbook.navigation import Merges, Position
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, Area
@@ -66,6 +67,7 @@ class Patch:
         self._lefts, self._rights = ([self._x_of(column + end) for column in self._columns] for end in (0, 1))
         self._all_merges = merges
         self._kinds, self._values, self._styles = _read(sheet, rows, columns)
+        shade_tables(sheet, rows, columns, self._styles, labeller)
         self._merges: list[Area] = []
         self._merged: dict[Position, Area] = {}
         """The merge over each covered cell, by its place in the patch."""

@@ -13,6 +13,7 @@ from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Kind
 from mlr_desktop.workbook.display import plain_text
 from mlr_desktop.workbook.number_formats import format_general, format_value
+from mlr_desktop.workbook.structure.file_objects import Shade
 from mlr_desktop.workbook.styles import Style
 
 STALE_TEXT = "needs Excel"
@@ -89,11 +90,22 @@ class Labeller:
         self.book, self.zoom = book, zoom
         self._separators = local_separators()
         self._looks: dict[int, Look] = {}
+        self._shaded: dict[tuple[int, Shade], int] = {}
 
     def look(self, style: int) -> Look:
         if style not in self._looks:
             self._looks[style] = Look(self.book.styles[style], self.zoom)
         return self._looks[style]
+
+    def shaded(self, style: int, shade: Shade) -> int:
+        """A number for `look` that is not among the workbook's styles. A cell's own colours win."""
+        if (style, shade) not in self._shaded:
+            own, usual = self.book.styles[style], self.book.styles[0].font.color
+            ink = (shade.ink or own.font.color) if own.font.color in (None, usual) else own.font.color
+            font = own.font._replace(color=ink, bold=own.font.bold or shade.bold)
+            number = self._shaded[style, shade] = -1 - len(self._shaded)
+            self._looks[number] = Look(own._replace(font=font, fill=own.fill or shade.fill), self.zoom)
+        return self._shaded[style, shade]
 
     def natural(self, kind: int, stored: float, look: Look) -> Label:
         """The label on one line, given all the room that it wants."""

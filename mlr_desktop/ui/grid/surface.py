@@ -58,6 +58,7 @@ class Surface:
             and other.merges is self.merges
             and other.sheet.column_axis is self.sheet.column_axis
             and other.sheet.gridlines == self.sheet.gridlines
+            and other.sheet.tables == self.sheet.tables
         )
 
     def _has_cells_of(self, other: Sheet, rect: QRectF) -> bool:

@@ -100,7 +100,7 @@ IPMT(rate, period, periods, present, [future], [type]); PPMT(rate, period, perio
 RATE(periods, payment, present, [future], [type], [guess]); NPV(rate, numbers, ...); IRR(cash_flows, [guess])
 SLN(cost, salvage, life)
 """
-_MAX_ARGUMENTS = 255
+MAX_ARGUMENTS = 255
 
 
 class Signature(NamedTuple):
@@ -119,7 +119,7 @@ class Signature(NamedTuple):
         return cls(text, parameters, sum("[" not in name for name in names), repeating)
 
     def accepts(self, count: int) -> bool:
-        if self.repeating and len(self.parameters) <= count <= _MAX_ARGUMENTS:
+        if self.repeating and len(self.parameters) <= count <= MAX_ARGUMENTS:
             return (count - len(self.parameters)) % self.repeating == 0
         return self.required <= count <= len(self.parameters)
 

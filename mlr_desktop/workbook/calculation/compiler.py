@@ -285,7 +285,11 @@ class Compiler:
                 return each(apply, arguments, lifted, self._store.pause)
             return apply(arguments)
 
-        return run
+        def run_of_one(row: int) -> Result:
+            argument = runs[0](row)
+            return run(row) if type(argument) is Grid else apply((argument,))
+
+        return run_of_one if len(runs) == 1 else run
 
     def _choice(self, choose: Choice, operands: list[Step], arrays: Arrays) -> Step:
         count = len(operands)

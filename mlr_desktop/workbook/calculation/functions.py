@@ -1,5 +1,6 @@
 """Connects each function's name to the engine, or to a stand-in where the engine differs from Excel."""
 
+import math
 import re
 from collections.abc import Callable
 from datetime import date
@@ -98,6 +99,11 @@ _STAND_INS: dict[str, Callable[..., Result]] = {
     "ISERR": lambda value: isinstance(value, CellError) and value != NA,
     "ISNA": lambda value: value == NA,
     "POWER": power,
+    # These are filled down whole columns, where a call to the engine for each cell would take too long.
+    "ABS": abs,
+    "LN": lambda number: math.log(number) if number > 0 else NUM,
+    "LOG10": lambda number: math.log10(number) if number > 0 else NUM,
+    "SQRT": lambda number: math.sqrt(number) if number >= 0 else NUM,
     "CONCATENATE": lambda *texts: fitting("".join(texts)),
     "CONCAT": partial(_join, "", True),
     "TEXTJOIN": _join,

@@ -7,11 +7,13 @@ import numpy as np
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Column, Kind, Mask
 from mlr_desktop.workbook.progress import Progress, stage, unwatched
+from mlr_desktop.workbook.structure.steps import RowSort
 
+from .carried import without_carried
 from .changes import changed_cells, stale_cells
 from .dependents import FormulaColumn, Place, affected, formula_columns, keep_index
 from .evaluation import Evaluation
-from .trust import Trust, note_own_results
+from .trust import Trust, note_own_results, recall_doubts
 
 
 def recalculate(
@@ -28,6 +30,8 @@ def recalculate(
     columns = formula_columns(after, searching)
     changed = stale_cells(after) if values_moved else changed_cells(before, after, columns)
     chosen = affected(columns, changed, searching)
+    if len(after.steps) == len(before.steps) + 1 and isinstance(step := after.steps[-1], RowSort):
+        chosen = without_carried(after, after.sheet(step.sheet), step.block, columns, chosen)
     if not chosen:
         return after
     trust = Trust(before, searching)
@@ -53,6 +57,8 @@ def compute_missing(book: Workbook, progress: Progress = unwatched) -> Workbook:
         place: np.isin(columns[place].rows, rows) for place, rows in missing.items() if place in columns
     }
     chosen = {place: mask for place, mask in chosen.items() if mask.any()}
+    for place, mask in chosen.items():
+        recall_doubts(book, columns[place].formulas[mask])
     trust = Trust(book, searching)
     refused = {
         place: trust.refused(place, columns[place], mask, np.zeros_like(mask))
@@ -61,12 +67,21 @@ def compute_missing(book: Workbook, progress: Progress = unwatched) -> Workbook:
     return _computed(book, columns, chosen, refused, progress)
 
 
+def prepare(book: Workbook) -> None:
+    """Analyse the formulas ahead of the first edit, which would otherwise wait for that."""
+    if len(book.formulas):
+        formula_columns(book, unwatched)
+
+
 def _is_one_typed_cell(book: Workbook, columns: dict[Place, FormulaColumn], new: dict[Place, Mask]) -> bool:
     if sum(int(mask.sum()) for mask in new.values()) != 1:
         return False
     place = next(place for place, mask in new.items() if mask.any())
     sheet = next(sheet for sheet in book.sheets if sheet.key == place[0])
-    return sheet.column(place[1]).at(columns[place].rows[new[place]]).kinds[0] == Kind.STALE
+    cell = sheet.column(place[1]).at(columns[place].rows[new[place]])
+    # A pasted or filled copy still reads as written in the cell that it came from.
+    formula = book.formulas[cell.formulas[0]]
+    return cell.kinds[0] == Kind.STALE and (formula.row, formula.column) == (cell.rows[0], place[1])
 
 
 def _computed(

@@ -16,6 +16,9 @@ from .evaluation import Evaluation
 from .shapes import shapes_of
 from .values import Marked
 
+LEFT_TO_EXCEL = "ca", "1"
+"""The file format's "calculate this cell". On a formula without a result, it records our doubt."""
+
 _SAMPLE = 32
 
 # A marked cell has lost the result that showed it to be doubtful, so the finding has to outlive the edit.
@@ -26,6 +29,12 @@ _NO_ROWS = np.empty(0, np.int32)
 
 def doubted_formulas(book: Workbook) -> set[int]:
     return _doubted.setdefault(book.formulas, set())
+
+
+def recall_doubts(book: Workbook, uncomputed: Indexes) -> None:
+    """Take up the doubts that a save recorded. They lapse when Excel gives the formulas results."""
+    numbers = np.unique(uncomputed).tolist()
+    doubted_formulas(book).update(n for n in numbers if LEFT_TO_EXCEL in book.formulas[n].markup)
 
 
 def note_own_results(old: Column, new: Column, rows: Indexes) -> None:

@@ -6,32 +6,13 @@ from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.formula_text import Token, address, tokens
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.ranges import quote_sheet_name
-from mlr_desktop.workbook.spellings.vocabulary import ERROR_CODES
 
 from .addresses import defined_name, find_table, is_external, table_span
-from .catalogue import SIGNATURES, Takes
+from .grammar import FILE_ERRORS, PREFIXES, check_call, check_is_cells
 from .syntax import MAX_CHARACTERS, Malformed, Node, function_name, parse
 
-# Files put _xlfn. before the functions that came after Excel 2007.
-_NEWER = set(
-    """ACOT ACOTH ARABIC ARRAYTOTEXT BASE BETA.DIST BETA.INV BINOM.DIST BINOM.DIST.RANGE BINOM.INV BITAND
-    BITLSHIFT BITOR BITRSHIFT BITXOR AGGREGATE CEILING.MATH CEILING.PRECISE CHISQ.DIST CHISQ.DIST.RT CHISQ.INV
-    CHISQ.INV.RT CHISQ.TEST CHOOSECOLS CHOOSEROWS COMBINA CONCAT CONFIDENCE.NORM CONFIDENCE.T COT COTH
-    COVARIANCE.P COVARIANCE.S CSC CSCH DAYS DECIMAL DROP ERF.PRECISE ERFC.PRECISE EXPAND EXPON.DIST F.DIST
-    F.DIST.RT F.INV F.INV.RT F.TEST FLOOR.MATH FLOOR.PRECISE FORECAST.ETS FORECAST.LINEAR FORMULATEXT GAMMA
-    GAMMA.DIST GAMMA.INV GAMMALN.PRECISE GAUSS HSTACK HYPGEOM.DIST IFNA IFS ISFORMULA ISOWEEKNUM LOGNORM.DIST
-    LOGNORM.INV MAXIFS MINIFS MODE.MULT MODE.SNGL MUNIT NEGBINOM.DIST NORM.DIST NORM.INV NORM.S.DIST
-    NORM.S.INV NUMBERVALUE PDURATION PERCENTILE.EXC PERCENTILE.INC PERCENTRANK.EXC PERCENTRANK.INC
-    PERMUTATIONA PHI POISSON.DIST QUARTILE.EXC QUARTILE.INC RANDARRAY RANK.AVG RANK.EQ RRI SEC SECH SEQUENCE
-    SHEET SHEETS SKEW.P SORTBY STDEV.P STDEV.S SWITCH T.DIST T.DIST.2T T.DIST.RT T.INV T.INV.2T T.TEST TAKE
-    TEXTAFTER TEXTBEFORE TEXTJOIN TEXTSPLIT TOCOL TOROW UNICHAR UNICODE UNIQUE VALUETOTEXT VAR.P VAR.S VSTACK
-    WEIBULL.DIST WRAPCOLS WRAPROWS XLOOKUP XMATCH XOR Z.TEST""".split()
-)
-_PREFIXES = {**dict.fromkeys(_NEWER, "_xlfn."), "FILTER": "_xlfn._xlws.", "SORT": "_xlfn._xlws."}
-# Excel accepts one more argument for these than is computed here.
-_LONGER_FORMS = {("INDEX", 4), ("INDIRECT", 2), ("CEILING.MATH", 3), ("FLOOR.MATH", 3)}
-_NEED_CELLS = re.compile(r"(COUNT|SUM|AVERAGE|MIN|MAX)IFS?|COUNTBLANK|SUBTOTAL|OFFSET|ROW|COLUMN|RANK.*")
 _MAX_STRING = 255
+_R1C1 = re.compile(r"R\d*(C\d*)?|C\d*", re.IGNORECASE)
 _LITERAL = r""""(?:[^"]|"")*+"|'(?:[^']|'')*+'|\[(?:[^][']|'.|\[(?:[^][']|'.)*+\])*+\]"""
 _PUNCTUATION = re.compile(rf"{_LITERAL}|[{{}},;\\]")
 _THIS_ROW = re.compile(r"\[\[#This Row\],(.*)\]", re.DOTALL)
@@ -92,10 +73,8 @@ def _stored(token: Token, book: Workbook) -> str:
         return prefix + address(token.ends)
     if token.kind == "function":
         name = function_name(token)
-        if name in ("LET", "LAMBDA"):
-            raise Malformed(f"uses {name}, which can only be entered in Excel")
         is_own = name.startswith("_") or (book.sheets and defined_name(book, token, book.sheets[0]))
-        return prefix + (token.text if is_own else _PREFIXES.get(name, "") + name)
+        return prefix + (token.text if is_own else PREFIXES.get(name, "") + name)
     if token.kind == "brackets":
         return prefix + _stored_table_part(token, book)
     return prefix + (token.text.upper() if token.text.upper() in ("TRUE", "FALSE") else token.text)
@@ -126,22 +105,17 @@ def _stored_table_part(token: Token, book: Workbook) -> str:
 
 def _check(node: Node) -> None:
     token, operands = node
-    if token.kind == "error" and token.text not in ERROR_CODES:
-        raise Malformed(f"has {token.text}, which is not an error value")
-    if token.kind == "number" and float(token.text) >= 1e308:
+    if token.kind == "error" and token.text not in FILE_ERRORS:
+        raise Malformed(f"has {token.text}, which is not an error value that a formula can hold")
+    if token.kind == "number" and abs(float(token.text)) >= 1e308:
         raise Malformed("has a number that is too large")
     if token.kind == "string" and len(token.text.replace('""', '"')) > _MAX_STRING + 2:
         raise Malformed(f"has a text of more than {_MAX_STRING} characters")
-    cells = list(operands) if token.text == ":" else []
-    if token.kind == "function" and (signature := SIGNATURES.get(name := function_name(token))):
-        if not signature.accepts(len(operands)) and (name, len(operands)) not in _LONGER_FORMS:
-            raise Malformed(f"has the wrong number of arguments for {signature.text}")
-        if _NEED_CELLS.fullmatch(name):
-            takes = signature.taking(len(operands))
-            cells = [operand for operand, kind in zip(operands, takes, strict=True) if kind is Takes.RANGE]
-    for operand in cells:
-        if (
-            operand.token.kind in ("number", "string", "array", "sign", "operator")
-            and operand.token.text != ":"
-        ):
-            raise Malformed("has a value where a range of cells is needed")
+    if token.kind in ("name", "function") and _R1C1.fullmatch(token.text):
+        raise Malformed(f"has {token.text}, which Excel does not allow as a name")
+    if token.kind == "function":
+        if token.prefix:
+            raise Malformed(f"has a sheet's name before {token.text}")
+        check_call(function_name(token), operands)
+    for operand in operands if token.text == ":" else ():
+        check_is_cells(operand)

@@ -1,12 +1,14 @@
 """Makes the formulas of a workbook follow a step, and marks the results that it puts in doubt."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mlr_desktop.workbook.book import DefinedName, Workbook
 from mlr_desktop.workbook.cells import NO_FORMULA, Column, Formula, Indexes, Kind, Mask
 from mlr_desktop.workbook.formula_text import text_at, texts_down, tokens
+from mlr_desktop.workbook.pools import Pool
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.ranges import Area, Reference, parse_area
 from mlr_desktop.workbook.sheet import Sheet
@@ -14,6 +16,9 @@ from mlr_desktop.workbook.structure.doubts import Doubts
 from mlr_desktop.workbook.structure.references import follow, followed_text, renamed_text, unshared
 from mlr_desktop.workbook.structure.renames import LOST
 from mlr_desktop.workbook.structure.steps import Step, boxes_of, cell_boxes
+
+_arrays_in_pool: WeakKeyDictionary[Pool[Formula], tuple[int, dict[int, Area]]] = WeakKeyDictionary()
+"""How many formulas have been looked at, and what those among them that are arrays cover."""
 
 
 def pooled(book: Workbook, numbers: Indexes, column: int) -> tuple[Indexes, Indexes]:
@@ -34,8 +39,12 @@ def pooled(book: Workbook, numbers: Indexes, column: int) -> tuple[Indexes, Inde
 
 def array_areas(book: Workbook, sheet: Sheet) -> list[Area]:
     """What the sheet's array formulas and what-if data tables fill."""
-    numbers = (np.unique(c.formulas[c.formulas != NO_FORMULA]).tolist() for c in sheet.columns.values())
-    return [covers for listed in numbers for number in listed if (covers := book.formulas[number].covers)]
+    scanned, arrays = _arrays_in_pool.get(book.formulas, (0, {}))
+    added = book.formulas.items[scanned:]
+    arrays = arrays | {number: f.covers for number, f in enumerate(added, scanned) if f.covers}
+    _arrays_in_pool[book.formulas] = scanned + len(added), arrays
+    used = (c.formulas[np.isin(c.formulas, list(arrays))] for c in sheet.columns.values() if arrays)
+    return [arrays[number] for numbers in used for number in np.unique(numbers).tolist()]
 
 
 def with_formulas_followed(book: Workbook, step: Step) -> Workbook:

@@ -104,6 +104,14 @@ def _check(book: Workbook, sheet: Sheet, target: Sheet, step: CellMove) -> None:
         (found.area for found in sheet.filters if found.active and is_carried(sheet, found.area)),
         "The list in {} is filtered. Clear its filter before moving it.",
     )
+    # Excel repairs a file that has either of these in a table.
+    spanning = [a for a in (*sheet.merges, *array_areas(book, sheet)) if a.height * a.width > 1]
+    arriving = [area.moved(*step.distance) for area in spanning if is_carried(sheet, area)]
+    refuse(
+        target,
+        (t.area for t in target.tables if t.area in covered and any(map(t.area.intersection, arriving))),
+        "The table in {} cannot hold merged cells or an array formula. Choose a place outside it.",
+    )
     carried = [area for area in _lists(sheet) if is_carried(sheet, area)]
     if sheet is not target:
         refuse(

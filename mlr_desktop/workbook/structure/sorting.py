@@ -40,13 +40,14 @@ def sort_rows(
         return book
     new_rows[rows[order] - area.top] = rows
     step, columns = RowSort(sheet.name, area, new_rows), dict(sheet.columns)
-    old_rows = new_rows.argsort()
     for index, cells in sheet.columns_in(area):
         progress((index - area.left) / area.width)
         targets = new_rows[cells.rows - area.top]
         cells = replace(cells, rows=targets, formulas=_carried_formulas(book, sheet, index, cells, targets))
         whole, place = columns[index], span(columns[index].rows, area.top, area.bottom)
-        cells = cells[old_rows] if len(cells) == area.height else cells.in_row_order()
+        positions = np.full(area.height, -1)
+        positions[targets - area.top] = np.arange(len(cells))
+        cells = cells[positions[positions >= 0]]
         columns[index] = join_columns([whole[: place.start], cells, whole[place.stop :]])
     return replace(book.with_sheet(replace(sheet, columns=columns)), steps=(*book.steps, step))
 

@@ -13,6 +13,7 @@ from mlr_desktop.workbook.sheet import ExcelTable, Sheet
 from mlr_desktop.workbook.structure.criteria import displayed
 from mlr_desktop.workbook.structure.filtering import last_filled_row
 from mlr_desktop.workbook.structure.following import after_step, current
+from mlr_desktop.workbook.structure.formulas import array_areas
 from mlr_desktop.workbook.structure.guards import pivot_areas
 from mlr_desktop.workbook.structure.renames import TableColumns
 
@@ -100,6 +101,7 @@ def _grown(book: Workbook, old: Sheet, sheet: Sheet, table: ExcelTable) -> Workb
     others = [
         *sheet.merges,
         *pivot_areas(sheet),
+        *(a for a in array_areas(book, sheet) if a.height * a.width > 1),
         *(t.area for t in sheet.tables),
         *(f.area for f in sheet.filters),
     ]
