@@ -1,5 +1,6 @@
 """Tells titles, headers, data and what follows apart, down a few neighbouring columns."""
 
+import itertools
 import re
 from collections.abc import Collection
 from typing import NamedTuple
@@ -15,10 +16,13 @@ from mlr_desktop.workbook.sheet import Sheet
 _MOST_COLUMNS = 48
 _PROFILE_ROWS = 60
 _PREAMBLE_ROWS = 20
+_MOST_ROWS_READ = 50
+_YEAR = re.compile(r"(19|20)[0-9]{2}")
 _RESULT_TITLES = {"summary output", "residual output", "probability output", "regression statistics", "anova"}
 _UNIT = re.compile(
     r"[(\[].*[)\]]|in .{1,12}|[^\w\s]{1,2} ?(k|m|bn|000s?)?|[kmcµ]?(g|m|l|s|w|wh|pa)[23²³]?(/\w{1,3})?"
     r"|°.|usd|eur|gbp|chf|units?|pcs|days?|hours?|hrs?|h|min|years?|yrs?|lbs?|sq ?ft|ft|mph|t"
+    r"|\D{1,4}000s?|000s|ppm|ppb|rpm|psi|bar|mins?|secs?|thousands?|millions?|percent|[tk]eur"
 )
 
 
@@ -50,11 +54,11 @@ class Band:
         self._with_numbers = np.flatnonzero((self._shapes == Shape.NUMBER.value).any(axis=0))
         self._after_gap = np.flatnonzero(np.diff(self.rows) > 1) + 1
 
-    def _count(self, shape: Shape, positions: Indexes | int, columns: Mask | None = None) -> Indexes:
+    def _count(self, shape: Shape, positions: Indexes | slice | int, columns: Mask | None = None) -> Indexes:
         found = self._shapes[:, positions] == shape.value
         return (found if columns is None else found[columns]).sum(axis=0)
 
-    def _filled(self, positions: Indexes | int) -> Indexes:
+    def _filled(self, positions: Indexes | slice | int) -> Indexes:
         return len(self._columns) - self._count(Shape.EMPTY, positions)
 
     def _texts(self, position: int) -> list[str]:
@@ -80,13 +84,39 @@ class Band:
         following = np.minimum(starts + 1, len(self.rows) - 1)
         words, numbers = self._count(Shape.WORD, starts, numeric), self._count(Shape.NUMBER, starts, numeric)
         filled, words_follow = self._filled(starts), self._count(Shape.WORD, following, numeric) > 0
-        lone_word = (filled == 1) & (self._count(Shape.WORD, starts) == 1)
+        lone_word = self._is_lone_word(starts)
         # A label beside a figure is a result. One stray entry in a full row of data is not.
         is_result = (words > 0) & (words == numbers) & (words_follow | (filled < self._filled(starts - 1)))
         found = (words > numbers) | is_result | lone_word
-        if across_titles:
+        data_follows = ~words_follow & (2 * self._count(Shape.NUMBER, following, numeric) > numeric.sum())
+        if across_titles or self._has_subheadings(numeric):
             found &= ~(lone_word & ~words_follow & (self._count(Shape.NUMBER, following, numeric) > 0))
+        for at in np.flatnonzero(found & data_follows)[:_MOST_ROWS_READ].tolist():
+            found[at] = not self._is_row_without_figures(int(starts[at]), numeric)
+        for at in np.flatnonzero(~found & self._may_be_years(starts, numeric))[:_MOST_ROWS_READ].tolist():
+            found[at] = self._is_years(int(starts[at]))
         return starts[found]
+
+    def _is_lone_word(self, positions: Indexes | slice) -> Mask:
+        return (self._filled(positions) == 1) & (self._count(Shape.WORD, positions) == 1)
+
+    def _has_subheadings(self, numeric: Mask) -> bool:
+        """A table whose very first rows come under a subheading has more of them further down."""
+        positions = self._with_numbers[self._with_numbers >= 2][:_PREAMBLE_ROWS]
+        under_header = self._count(Shape.WORD, positions - 2, numeric) == numeric.sum()
+        under_header &= self._filled(positions - 2) > 1
+        return bool((under_header & self._is_lone_word(positions - 1)).any())
+
+    def _is_row_without_figures(self, position: int, numeric: Mask) -> bool:
+        """Such as "Store 7, closed" between stores 6 and 8, which is no title."""
+        own, before, after = (self._texts(position + step) for step in (0, -1, 1))
+        remarks = {text for text, is_numeric in zip(own, numeric, strict=True) if text and is_numeric}
+        labels = np.flatnonzero((self._shapes[:, position] != 0) & ~numeric).tolist()
+        if len(remarks) > 1 or not labels:
+            return False
+        if remarks and numeric.sum() > 1:
+            return bool(before[labels[0]] and after[labels[0]])
+        return len({re.split(r"[\d\W]", texts[labels[0]])[0] for texts in (own, before, after)}) == 1
 
     def table_at(self, row: int, *, across_titles: bool = False) -> Rows | None:
         """The table that the row belongs to, or else the next one down."""
@@ -123,7 +153,7 @@ class Band:
         numeric = self._numeric_columns(first)
         header = self._header(start, first, numeric)
         if header is not None:
-            first = header + 1 + self._is_units(header + 1, numeric)
+            first = header + 1 + self._further_header_rows(header, numeric)
         breaks = self._breaks(numeric, across_titles=across_titles)
         begun = self._next_with_numbers(first)
         if begun is None:
@@ -157,36 +187,62 @@ class Band:
         scores = self._count(Shape.WORD, above, numeric)
         best = above[(scores == scores.max(initial=0)) & (scores > 0)].tolist()
         own_words = self._count(Shape.WORD, first, numeric)
+        # Survey tools put a line of their own codes under the header, and the questions between the two.
+        if len(best) > 2 and self._is_survey_codes(best[-1]):
+            return best[-3]
         if best and scores.max() >= own_words:
             return best[-2] if len(best) > 1 and self._is_units(best[-1], numeric) else best[-1]
-        return first if own_words or self._is_years(first) else None
+        return first if own_words or self._is_years(first) or self._stands_out(first) else None
+
+    def _further_header_rows(self, header: int, numeric: Mask) -> int:
+        return 2 if self._is_survey_codes(header + 2) else int(self._is_units(header + 1, numeric))
+
+    def _is_survey_codes(self, position: int) -> bool:
+        return position < len(self.rows) and all(t.startswith('{"') for t in self._texts(position) if t)
+
+    def _stands_out(self, position: int) -> bool:
+        """Numbers such as wavelengths are a header when they are bold and the rows under them are not."""
+
+        def bold(at: int) -> list[bool]:
+            cells = (self._book.cell(self._sheet, int(self.rows[at]), index) for index in self._columns)
+            return [cell.style.font.bold for cell in cells if cell.value is not None]
+
+        return position + 1 < len(self.rows) and all(bold(position)) and not all(bold(position + 1))
 
     def _is_units(self, position: int, numeric: Mask) -> bool:
-        if position >= len(self.rows) or self._count(Shape.NUMBER, position):
+        """Whether the row is a header's second line, of units or of years."""
+        if position + 1 >= len(self.rows):
             return False
-        words = (self._shapes[:, position] == Shape.WORD.value) & numeric
-        texts = [text for text, is_word in zip(self._texts(position), words, strict=True) if is_word]
+        if self._years(position):
+            lacks_label = self._count(Shape.WORD, position) < self._count(Shape.WORD, position + 1)
+            return bool(lacks_label and not self._years(position + 1))
+        shapes = self._shapes[:, position]
+        chosen = (shapes == Shape.NUMBER.value) | (shapes == Shape.WORD.value) & numeric
+        # From a csv file, $000 arrives as a zero.
+        texts = set(itertools.compress(self._texts(position), chosen)) - {"0"}
         return bool(texts) and all(map(_UNIT.fullmatch, texts))
 
+    def _years(self, position: int) -> list[int]:
+        """The row's numbers, if it has several and all are years."""
+        numbers = (self._shapes[:, position] == Shape.NUMBER.value).tolist()
+        texts = list(itertools.compress(self._texts(position), numbers))
+        return list(map(int, texts)) if len(texts) > 1 and all(map(_YEAR.fullmatch, texts)) else []
+
+    def _may_be_years(self, positions: Indexes, numeric: Mask) -> Mask:
+        """A quick look at one column, which spares reading most rows."""
+        column = self._sheet.column(self._columns[np.flatnonzero(numeric)[-1] if numeric.any() else 0])
+        values = column.at(self.rows[positions]).values
+        return (values >= 1900) & (values < 2100) & (values == np.round(values))
+
     def _is_years(self, position: int) -> bool:
-        """Whether the row's numbers are consecutive years and the next row's are not."""
-
-        def years(at: int) -> bool:
-            numbers = (self._shapes[:, at] == Shape.NUMBER.value).tolist()
-            texts = [text for text, is_number in zip(self._texts(at), numbers, strict=True) if is_number]
-            if len(texts) < 2 or not all(re.fullmatch(r"(19|20)[0-9]{2}", text) for text in texts):
-                return False
-            return set(np.diff(list(map(int, texts)))) in ({1}, {-1})
-
-        return position + 1 < len(self.rows) and years(position) and not years(position + 1)
+        """Whether the row's numbers are evenly spaced years and the next row's are not years."""
+        steps = set(np.diff(self._years(position)).tolist())
+        is_even = len(steps) == 1 and abs(steps.pop()) in (1, 5, 10)
+        return is_even and position + 1 < len(self.rows) and not self._years(position + 1)
 
     def _before_results(self, first: int, end: int) -> int:
         """The ToolPak's output ends a table even when it starts right under the last row."""
-        stretch = self._shapes[:, first:end]
-        lone = (
-            np.flatnonzero(((stretch != 0).sum(axis=0) == 1) & (stretch == Shape.WORD.value).any(axis=0))
-            + first
-        )
+        lone = np.flatnonzero(self._is_lone_word(slice(first, end))) + first
         return next(
             (at for at in lone[-_PREAMBLE_ROWS:].tolist() if _RESULT_TITLES & set(self._texts(at))), end
         )

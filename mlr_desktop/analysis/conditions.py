@@ -6,10 +6,12 @@ from typing import cast
 
 import numpy as np
 
+from mlr_desktop.analysis.entries import compact_dates
 from mlr_desktop.analysis.messages import listed, quoted
 from mlr_desktop.analysis.request import Condition, Operator
 from mlr_desktop.analysis.variables import Variable
 from mlr_desktop.workbook.cells import Mask
+from mlr_desktop.workbook.number_formats import has_calendar_date
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.spellings import Conventions, read_texts
 
@@ -54,13 +56,11 @@ def rows_meeting(
     meets, alternatives = ~np.isnan(variable.values), []
     for _, operator, text in conditions:
         if variable.levels is None:
-            value = float(
-                read_texts(
-                    [text],
-                    Conventions(conventions.date_order, conventions.decimal or "point"),
-                    date1904=date1904,
-                ).values[0]
-            )
+            stated = Conventions(conventions.date_order, conventions.decimal or "point")
+            values = read_texts([text], stated, date1904=date1904).values
+            if has_calendar_date(variable.number_format):
+                values = np.fmin(values, compact_dates(values, date1904=date1904))
+            value = float(values[0])
             if np.isnan(value):
                 raise Problem(
                     f"{quoted(variable.name)} holds numbers, so compare it with a number, "

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlr_desktop.analysis.entries import Entries, distinct_indexes, folded
+from mlr_desktop.analysis.entries import Entries, compact_dates, distinct_indexes, folded
 from mlr_desktop.analysis.messages import (
     Choice,
     Note,
@@ -36,6 +36,8 @@ from mlr_desktop.workbook.spellings import Conventions, Meaning, read_texts
 _FIGURE = re.compile(r"-?[0-9]+(?:[.,][0-9]+)*")
 _SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _TEN_YEARS = 3653
+_FIRST_LOOK = 100
+_FEWEST_COMPACT_DATES = 3
 _MOST_STRAYS_SHARE = 0.2
 
 
@@ -66,6 +68,7 @@ class NumberColumn:
         self._ask_about_unclear_dates()
         self._leave_out_missing()
         self._separate_dates_from_numbers()
+        self._read_compact_dates()
         self._settle_currencies()
         self._settle_percentages()
         self._settle_strays()
@@ -133,16 +136,20 @@ class NumberColumn:
         unclear = np.flatnonzero(self._entries.meaning(Meaning.UNCLEAR_DATE))
         if not len(unclear):
             return
-        texts, choices = list(dict.fromkeys(map(self._text, unclear[:50].tolist())))[:3], []
+        texts = list(dict.fromkeys(map(self._text, unclear[:50].tolist())))[:3]
+        choices: list[Choice] = []
         for order, label in (("dmy", "Day first"), ("mdy", "Month first"), ("ymd", "Year first")):
             readings = [read_texts([text], Conventions(date_order=order)) for text in texts]  # type: ignore[arg-type]
             possible = order != "ymd" or not any(re.search(r"\d{4}", text) for text in texts)
             if possible and all(reading.meanings[0] == Meaning.DATE for reading in readings):
                 shown = [format_value(float(reading.values[0]), "d mmm yyyy").text for reading in readings]
-                choices.append(Choice(f"{label}: {', '.join(shown)}", ("--date-order", order)))
+                # An impossible order falls back on a possible one, which is on offer already.
+                if not any(choice.label.endswith(f": {', '.join(shown)}") for choice in choices):
+                    choices.append(Choice(f"{label}: {', '.join(shown)}", ("--date-order", order)))
+        rival = "month" if any("mdy" in choice.option for choice in choices) else "year"
         message = (
             f"The dates in {quoted(self._name)}, such as {', '.join(texts)} (from {self._cell(unclear[0])}), "
-            "could have the day or the month first. Which is it?"
+            f"could have the day or the {rival} first. Which is it?"
         )
         raise self._question(unclear[0], message, choices)
 
@@ -163,6 +170,17 @@ class NumberColumn:
             odd = odd & ((self._values < low - margin) | (self._values > high + margin))
             what = "a plain number among dates" if of_dates else "a date among numbers"
             self._leave_out(odd, f"holds {what} ({self._examples(odd)})")
+
+    def _read_compact_dates(self) -> None:
+        """As a number, 20240101 lies 8,870 beyond the day before it."""
+        known = self._known & ~np.isnan(self._values)
+        # A first look spares a column of amounts the rest.
+        for chosen in (np.flatnonzero(known[:_FIRST_LOOK]), known):
+            days = compact_dates(self._values[chosen], date1904=self._book.date1904)
+            if np.isnan(days).any():
+                return
+        if len(np.unique(days)) >= _FEWEST_COMPACT_DATES:
+            self._values[known], self.number_format = days, "yyyy-mm-dd"
 
     def _settle_currencies(self) -> None:
         def sign_of(code: str) -> str | None:

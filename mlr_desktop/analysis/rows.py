@@ -1,16 +1,19 @@
 """Decides which rows of a block are observations at all."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
+from mlr_desktop.analysis.blocks import Block
 from mlr_desktop.analysis.entries import Shape, distinct_indexes, folded, shapes_of
 from mlr_desktop.analysis.messages import Note, counted, left_out, listed_rows, places_of
 from mlr_desktop.analysis.request import DataOptions
-from mlr_desktop.analysis.sources import Block
 from mlr_desktop.analysis.totals import Totals
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import Indexes, Kind, Mask, span
+from mlr_desktop.workbook.cells import NO_FORMULA, Indexes, Kind, Mask, span
+
+_RULE = re.compile(r":?[-=_]{3,}:?")
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,13 @@ def survey_rows(
         "Kept as data, as the figures beside the word Total are not sums",
     )
     headers = mask(_repeated_headers(book, block, columns))
-    note(headers, f"{left_out(headers.sum())} for repeating the header")
+    note(headers, f"{left_out(headers.sum())} for repeating or underlining the header")
 
     observed = ~(empty | totals | headers)
+    note(
+        mask(_overlong_rows(book, block)) & observed,
+        "Kept, but with more entries than there are headers, so check that none is in the wrong column",
+    )
     filtered = mask(sheet.filtered_rows) & observed
     by_hand = mask(sheet.row_axis.hidden) & observed & ~filtered
     if options.include_filtered:
@@ -73,7 +80,7 @@ def survey_rows(
 
 
 def _repeated_headers(book: Workbook, block: Block, columns: list[int]) -> Indexes:
-    """Exports repeat the header on every page."""
+    """Exports repeat the header on every page, and some underline it with dashes."""
     header, rows = block.table.header, None
     for index in columns:
         name = None if header is None else book.cell(block.sheet, header, index).value
@@ -83,6 +90,18 @@ def _repeated_headers(book: Workbook, block: Block, columns: list[int]) -> Index
         cells = cells if rows is None else cells.at(rows)
         cells = cells[cells.kinds == Kind.TEXT.value]
         indexes, which = distinct_indexes(cells.values.astype(np.intp))
-        same = np.array([folded(book.texts[text]) == folded(name) for text in indexes.tolist()], bool)
-        rows = cells.rows[same[which]]
+        texts, key = (folded(book.texts[text]) for text in indexes.tolist()), folded(name)
+        rows = cells.rows[
+            np.array([text == key or bool(_RULE.fullmatch(text)) for text in texts], bool)[which]
+        ]
     return np.empty(0, int) if rows is None else rows
+
+
+def _overlong_rows(book: Workbook, block: Block) -> Indexes:
+    """The few rows with a plain number past the last header, as a comma inside a csv entry leaves them."""
+    header, data = block.table.header, block.table.data
+    if header is None or book.cell(block.sheet, header, data.right).kind != Kind.EMPTY:
+        return np.empty(0, int)
+    cells = block.sheet.column(data.right).between(block.first, block.last)
+    rows = cells.rows[(cells.kinds == Kind.NUMBER.value) & (cells.formulas == NO_FORMULA)]
+    return rows if 2 * len(cells.filled_rows) < block.count else rows[:0]

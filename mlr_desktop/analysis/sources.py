@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlr_desktop.analysis.blocks import Block, BlockFinder
 from mlr_desktop.analysis.entries import Shape, folded, shapes_of
 from mlr_desktop.analysis.headers import Headers
-from mlr_desktop.analysis.messages import Note, counted, quoted
+from mlr_desktop.analysis.messages import counted, quoted
 from mlr_desktop.analysis.request import DataOptions
 from mlr_desktop.analysis.tables import Table, TableFinder
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import Kind
 from mlr_desktop.workbook.limits import MAX_MODEL_COLUMNS
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.ranges import (
-    MAX_ROWS,
     Area,
     Reference,
     column_letters,
@@ -27,25 +26,8 @@ from mlr_desktop.workbook.ranges import (
 )
 from mlr_desktop.workbook.sheet import Sheet
 
-_LIST_ITEM = re.compile(r"(?:'[^']*'|\[[^]]*\]|[^,;])+")
+_LIST_ITEM = re.compile(r"(?:'[^']*'|\[(?:\[[^]]*\]|[^]])*+\]|[^,;])+")
 _TABLE_COLUMN = re.compile(r"([^[]+)(?:\[(.*)\])?")
-
-
-@dataclass(frozen=True)
-class Block:
-    """The rows that some variables share. Blocks are matched row by row from their `first`."""
-
-    sheet: Sheet
-    table: Table
-    header: int | None
-    first: int
-    last: int
-    stated_count: int | None = None
-    """How many rows of data the user's range has, if they gave one."""
-
-    @property
-    def count(self) -> int:
-        return self.last - self.first + 1
 
 
 @dataclass(frozen=True)
@@ -95,10 +77,10 @@ def split_list(text: str) -> list[str]:
 
 class SourceFinder:
     def __init__(self, book: Workbook, options: DataOptions) -> None:
-        self._book, self._labels = book, options.labels
+        self._book, self._blocks = book, BlockFinder(book, options.labels)
         self._sheet = default_sheet(book, options.sheet)
         self._headers: dict[int, Headers] = {}
-        self.notes: list[Note] = []
+        self.notes = self._blocks.notes
 
     def find(self, references: Sequence[str]) -> list[list[Source]]:
         """The columns of each reference."""
@@ -205,17 +187,18 @@ class SourceFinder:
         return self._by_table(text)
 
     def _by_table(self, text: str) -> list[_Pick]:
-        """Table1 or Table1[Price]."""
-        parts = _TABLE_COLUMN.fullmatch(text)
-        for sheet in self._book.sheets if parts else ():
-            for known in sheet.tables:
-                if parts and folded(known.name) == folded(parts[1]):
-                    table = TableFinder(self._book, sheet).table_at(known.area.top, known.area.left)
-                    return [
-                        _Pick(sheet, column, table.data.top, table.data.bottom, table, name)
-                        for column, name in enumerate(known.column_names, known.area.left)
-                        if table and (not parts[2] or folded(parts[2]) == folded(name))
-                    ]
+        """Table1, Table1[Price] or Table1[[Ads]:[Price]]."""
+        if not (parts := _TABLE_COLUMN.fullmatch(text)):
+            return []
+        for sheet, known in ((each, table) for each in self._book.sheets for table in each.tables):
+            if folded(known.name) == folded(parts[1]):
+                table = TableFinder(self._book, sheet).table_at(known.area.top, known.area.left)
+                names = known.column_names
+                return [
+                    _Pick(sheet, known.area.left + at, table.data.top, table.data.bottom, table, names[at])
+                    for at in _table_columns(parts[2] or "", names)
+                    if table
+                ]
         return []
 
     def not_found(self, text: str) -> Problem:
@@ -226,71 +209,26 @@ class SourceFinder:
         return Problem(f"{start} {self._headers_of(self._sheet).advice(text)}")
 
     def _block(self, picks: list[_Pick]) -> Block:
-        sheet, _, top, bottom, named_table, _ = picks[0]
-        finder, columns = TableFinder(self._book, sheet), {pick.column for pick in picks}
-        if named_table:
-            block = Block(sheet, named_table, named_table.header, top, bottom)
-        elif bottom - top + 1 == MAX_ROWS:
-            table = finder.first_table_in(columns) or Table(None, Area(0, min(columns), 0, max(columns)))
-            block = self._as_labelled(
-                Block(sheet, table, table.header, table.data.top, table.data.bottom), columns
-            )
-        else:
-            block = self._as_labelled(self._within(finder, columns, top, bottom), columns)
-            block = replace(block, stated_count=bottom - block.first + 1)
-        self._note_what_lies_below(block, columns, MAX_ROWS - 1 if named_table else bottom)
-        return block
-
-    def _within(self, finder: TableFinder, columns: set[int], top: int, bottom: int) -> Block:
-        table = finder.table_at(top, min(columns), columns, across_titles=True)
-        if table is None or table.data.top > bottom or table.data.bottom < top:
-            return Block(
-                finder.sheet, Table(None, Area(top, min(columns), bottom, max(columns))), None, top, bottom
-            )
-        last = min(table.data.bottom, bottom)
-        # A range may run on past the end of an Excel table.
-        if any(known.area.bottom == last < bottom for known in finder.sheet.tables):
-            rest = finder.table_at(last + 1, min(columns), columns, across_titles=True)
-            last = min(rest.data.bottom, bottom) if rest and rest.data.top <= last else last
-        if table.header is not None and top < table.data.top:
-            return Block(finder.sheet, table, table.header, table.data.top, last)
-        # Rows above a table without a header are kept, so that ranges on different rows stay in step.
-        return Block(finder.sheet, table, None, top, last)
-
-    def _as_labelled(self, block: Block, columns: set[int]) -> Block:
-        """Obey the Labels box where it differs from what the data looks like."""
-        if self._labels is False and block.header is not None:
-            return replace(block, header=None, first=block.header)
-        if self._labels and block.header is None:
-            if any(self._book.cell(block.sheet, block.first, index).kind == Kind.NUMBER for index in columns):
-                place = Reference(
-                    block.sheet.name, Area(block.first, min(columns), block.first, max(columns))
-                )
-                text = (
-                    f"Labels is ticked, so row {block.first + 1} gave the names and is not used as data, "
-                    "although it holds numbers. If it is data, untick Labels."
-                )
-                self.notes.append(Note(text, (place,)))
-            return replace(block, header=block.first, first=block.first + 1)
-        return block
-
-    def _note_what_lies_below(self, block: Block, columns: set[int], bottom: int) -> None:
-        below = [block.sheet.column(index).between(block.last + 1, bottom) for index in columns]
-        if any((cells.kinds == Kind.NUMBER).any() for cells in below):
-            start = int(min(cells.filled_rows[0] for cells in below if len(cells.filled_rows)))
-            text = (
-                f"The table ends at row {block.last + 1}. "
-                f"What starts at row {start + 1} is separate and is not used."
-            )
-            self.notes.append(
-                Note(text, (Reference(block.sheet.name, Area(start, min(columns), start, max(columns))),))
-            )
+        first, columns = picks[0], {pick.column for pick in picks}
+        if first.table:
+            return self._blocks.of_table(first.sheet, columns, first.table)
+        return self._blocks.of_range(first.sheet, columns, first.top, first.bottom)
 
     def _source(self, pick: _Pick, block: Block) -> Source:
         if pick.table or block.header is None:
             return Source(block, pick.column, pick.name)
         label = TableFinder(self._book, pick.sheet).label(block.header, pick.column)
         return Source(block, pick.column, label or f"Column {column_letters(pick.column)}")
+
+
+def _table_columns(selector: str, names: Sequence[str]) -> range:
+    """The columns that the part in brackets picks. Words such as #All pick rows, which are known already."""
+    ends = [end for end in re.findall(r"\[([^]]*)\]", selector) or [selector] if end and end[0] != "#"]
+    keys, wanted = list(map(folded, names)), [folded(re.sub("'(?=[#'@])", "", end)) for end in ends]
+    if not set(wanted) <= set(keys):
+        return range(0)
+    places = list(map(keys.index, wanted)) or [0, len(names) - 1]
+    return range(min(places), max(places) + 1)
 
 
 def _check_alignment(sources: list[Source]) -> None:

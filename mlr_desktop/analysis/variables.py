@@ -22,6 +22,9 @@ _ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])id$|^id[\W_]|^(?:invoice|order|customer|account|serial|ticket)[\W_]*(?:no\.?|nr\.?|number|#)$)"
     r"|[a-z]I[Dd]$"
 )
+_AMOUNT_WITH_WORD = re.compile(r"[-+$€£]{0,2}[0-9][0-9.,]* ?([^\W\d][^\d\s]{0,9}|°.)")
+_FEWEST_AMOUNTS = 10
+_MOST_AMOUNTS_READ = 200
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,8 @@ def read_variable(book: Workbook, source: Source, entries: Entries, options: Dat
     name = source.name
     if folded(name) in map(folded, options.categorical) or holds_categories(entries):
         codes, levels = _categories(book, source, entries)
+        if folded(name) not in map(folded, options.categorical):
+            _refuse_amounts_with_words(source, levels, len(codes))
         return Variable(
             name, source, codes, levels, notes=_blank_notes(source, name, entries.cells.rows[np.isnan(codes)])
         )
@@ -116,6 +121,21 @@ def id_problem(name: str, source: Source) -> Problem:
         "anything. Leave it out.",
         source.reference,
     )
+
+
+def _refuse_amounts_with_words(source: Source, levels: tuple[str, ...], count: int) -> None:
+    """A few doses such as 10 mg are categories. Weights that mostly differ are not."""
+    if len(levels) < max(_FEWEST_AMOUNTS, count / 2):
+        return
+    matches = list(map(_AMOUNT_WITH_WORD.fullmatch, levels[:_MOST_AMOUNTS_READ]))
+    units = sorted({match[1] for match in matches if match})
+    if all(matches) and len(units) <= 3:
+        raise Problem(
+            f"{quoted(source.name)} has text after its numbers, as in {quoted(levels[0])}, so they cannot be "
+            f"used as numbers. Remove {listed(list(map(quoted, units)))} with Find and Replace, and check "
+            "that all rows then have the same unit and the right sign.",
+            source.reference,
+        )
 
 
 def _blank_notes(source: Source, name: str, rows: Indexes) -> list[Note]:

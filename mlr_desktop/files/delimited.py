@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mlr_desktop.files.delimited_fields import Fields
 from mlr_desktop.files.delimited_rows import DelimitedRows
 from mlr_desktop.files.imported_sheet import Cells, fitted_widths, gather_columns, style_index
 from mlr_desktop.workbook.book import Workbook
@@ -75,17 +76,18 @@ def _read(data: bytes, sheet_name: str, conventions: Conventions, progress: Prog
     return replace(book, sheets=(Sheet(sheet_name, columns, column_axis=widths),))
 
 
-def _collect(batches: Iterator[list[list[str]]]) -> tuple[list[_Entries], Indexes, Bits]:
+def _collect(batches: Iterator[Fields]) -> tuple[list[_Entries], Indexes, Bits]:
     """All filled cells, with each column's count and clues."""
     waiting, first_row = [], 0
     counts, clues = np.zeros(MAX_COLUMNS, np.int64), np.zeros(MAX_COLUMNS, np.uint16)
-    for rows in batches:
-        if entries := _filled_entries(rows, first_row):
+    for fields in batches:
+        if entries := _filled_entries(fields, first_row):
             waiting.append(entries)
-            counts += np.bincount(entries.columns, minlength=MAX_COLUMNS)
-            is_news = entries.batch.clues & ~clues[entries.columns] > 0
-            np.bitwise_or.at(clues, entries.columns[is_news], entries.batch.clues[is_news])
-        first_row += len(rows)
+            columns = entries.columns.astype(np.intp)
+            counts += np.bincount(columns, minlength=MAX_COLUMNS)
+            is_news = entries.batch.clues & ~clues.take(columns) > 0
+            np.bitwise_or.at(clues, columns[is_news], entries.batch.clues[is_news])
+        first_row += fields.row_count
         if counts.sum() > MAX_FILLED_CELLS:
             raise _over_limit(f"{MAX_FILLED_CELLS:,} filled cells")
     if not waiting:
@@ -93,21 +95,15 @@ def _collect(batches: Iterator[list[list[str]]]) -> tuple[list[_Entries], Indexe
     return waiting, counts, clues
 
 
-def _filled_entries(lines: list[list[str]], first_row: int) -> _Entries | None:
-    texts: list[str] = reduce(operator.iadd, lines, [])
-    widths = np.fromiter(map(len, lines), np.int32, len(lines))
-    rows = np.repeat(np.arange(first_row, first_row + len(lines), dtype=np.int32), widths)
-    columns = np.arange(len(texts)) - np.repeat(widths.cumsum() - widths, widths)
-    if not all(texts):
-        filled = np.fromiter(map(bool, texts), bool, len(texts))
-        texts, rows, columns = list(filter(None, texts)), rows[filled], columns[filled]
-    if not texts:
+def _filled_entries(fields: Fields, first_row: int) -> _Entries | None:
+    if not fields.packed:
         return None
+    rows, columns = fields.rows + first_row, fields.columns
     if rows[-1] >= MAX_ROWS:
         raise _over_limit(f"{MAX_ROWS:,} rows")
     if columns.max() >= MAX_COLUMNS:
         raise _over_limit(f"{MAX_COLUMNS:,} columns")
-    return _Entries(Batch(texts), rows, columns.astype(np.uint16))
+    return _Entries(Batch(fields.packed), rows.astype(np.int32, copy=False), columns.astype(np.uint16))
 
 
 def _settle_columns(clues: list[int], stated: Conventions, delimiter: str) -> Bits:
@@ -123,13 +119,16 @@ def _settle_columns(clues: list[int], stated: Conventions, delimiter: str) -> Bi
 
 def _typed(entries: _Entries, clues: Bits, settled: Bits, book: Workbook) -> Cells:
     batch, rows, columns = entries
-    reading = batch.read(settled[columns])
-    kinds, values = _KIND_OF_MEANING[reading.meanings], reading.values
-    styles = np.array([style_index(book, code) for code in reading.format_codes], np.int32)[reading.formats]
+    reading = batch.read(settled.take(columns))
+    kinds, values = _KIND_OF_MEANING.take(reading.meanings), reading.values
+    styles = np.array([style_index(book, code) for code in reading.format_codes], np.int32).take(
+        reading.formats
+    )
     # Among postcodes such as 01234, 12345 is a postcode too.
-    kinds[(clues[columns] & SEEN_CODE > 0) & (batch.clues & SEEN_BARE_DIGITS > 0)] = Kind.TEXT
+    if (clues & SEEN_CODE).any():
+        kinds[(clues.take(columns) & SEEN_CODE > 0) & (batch.clues & SEEN_BARE_DIGITS > 0)] = Kind.TEXT
 
-    is_text = kinds == Kind.TEXT
+    is_text = kinds == Kind.TEXT.value
     if texts := batch.texts(is_text):
         places = np.flatnonzero(is_text)
         distinct: dict[str, int] = defaultdict(itertools.count().__next__)

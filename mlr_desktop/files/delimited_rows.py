@@ -1,4 +1,4 @@
-"""Splits the bytes of a text file into rows, a few thousand cells at a time."""
+"""Splits the bytes of a text file into rows, a megabyte at a time."""
 
 import csv
 import io
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import charset_normalizer
 
+from mlr_desktop.files.delimited_fields import Fields, fields_of_rows, split_regular
 from mlr_desktop.files.delimiters import find_dialect
 from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS
 from mlr_desktop.workbook.problems import Problem
@@ -19,7 +20,8 @@ from mlr_desktop.workbook.progress import Progress
 if TYPE_CHECKING:
     from _csv import Reader
 
-_CHUNK_CHARACTERS = 400_000
+_CHUNK_CHARACTERS = 1_000_000
+_SAMPLED_CHARACTERS = 400_000
 _MAX_ROW_CHARACTERS = 10_000_000
 _LAST_LINE = "\0"
 """Follows the file's own lines. If it does not come back as a row, an open quote swallowed it."""
@@ -46,23 +48,31 @@ class DelimitedRows:
                 "This file is really a web page or an XML file, whatever its name says. "
                 "Open it in Excel, save it as an Excel Workbook (.xlsx), and open that."
             )
-        self.dialect = find_dialect(self._head[:_CHUNK_CHARACTERS])
+        self.dialect = find_dialect(self._head[:_SAMPLED_CHARACTERS])
 
-    def batches(self, progress: Progress) -> Iterator[list[list[str]]]:
+    def batches(self, progress: Progress) -> Iterator[Fields]:
         """Every row in order, blank ones included."""
-        lines = io.StringIO(self._head, newline="").readlines()[self.dialect.declared :]
-        first_line = 1 + self.dialect.declared
+        text, first_line = self._head, 1
+        if self.dialect.declared:
+            text, first_line = text[len(io.StringIO(text, newline="").readline()) :], 2
         while True:
             progress(self._bytes.tell() / self._size)
-            rows, used = self._whole_rows(lines, first_line)
-            yield rows
-            lines, first_line = lines[used:], first_line + used
-            if sum(map(len, lines)) > _MAX_ROW_CHARACTERS:
+            fields = split_regular(text, self.dialect.delimiter) if text and not self.dialect.padded else None
+            if fields:
+                used = _count_lines(text) if '"' in text else fields.row_count
+                text = ""
+            else:
+                lines = io.StringIO(text, newline="").readlines()
+                rows, used = self._whole_rows(lines, first_line)
+                fields, text = fields_of_rows(rows), "".join(lines[used:])
+            yield fields
+            first_line += used
+            if len(text) > _MAX_ROW_CHARACTERS:
                 raise _overlong_row()
             if not (chunk := self._next_chunk()):
                 break
-            lines += io.StringIO(chunk, newline="").readlines()
-        if lines:
+            text += chunk
+        if text:
             raise _open_quote(first_line)
 
     def _whole_rows(self, lines: list[str], first_line: int) -> tuple[list[list[str]], int]:
@@ -111,7 +121,16 @@ class DelimitedRows:
         return chunk[:-3] + re.sub(r"\x1a\s*$", "", chunk[-3:]) if self._bytes.tell() == self._size else chunk
 
 
+def _count_lines(text: str) -> int:
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+
+
 def _encoding(data: bytes) -> str:
+    # Without a byte order mark, UTF-16 shows by the zero in every other byte of digits and delimiters.
+    even, odd = data[0:2000:2], data[1:2000:2]
+    for name, high, low in (("utf_16_le", odd, even), ("utf_16_be", even, odd)):
+        if 2 * high.count(0) > len(high) > 2 and 10 * low.count(0) < len(low):
+            return name
     code_page = locale.getencoding() if sys.platform == "win32" else "cp1252"
     # Tables are dense with signs, which the default threshold takes for garbled text.
     matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", code_page], threshold=10)

@@ -16,6 +16,7 @@ from mlr_desktop.workbook.styles import Style
 
 _SAMPLED_CELLS = 2_000
 _WIDEST_COLUMN = 50
+_FEW_COLUMNS = 200
 _PADDING = 2
 
 
@@ -42,12 +43,21 @@ def gather_columns(parts: Iterable[Cells], counts: Indexes) -> dict[int, Column]
         np.empty(counts.sum(), dtype) for dtype in (np.int32, np.uint8, np.float64, np.int32)
     ]
     for part in parts:
-        order = part.columns.argsort(kind="stable")
+        if not len(part.rows):
+            continue
         added = np.bincount(part.columns, minlength=len(counts))
-        places = np.arange(len(order)) + np.repeat(next_free - (added.cumsum() - added), added)
         sources: list[np.ndarray] = [part.rows, part.kinds, part.values, part.styles]
-        for field, source in zip(fields, sources, strict=True):
-            field[places] = source[order]
+        width = len(counts)
+        if width <= _FEW_COLUMNS and (added == added[0]).all() and part.rows[-1] - part.rows[0] < added[0]:
+            # In full rows, each column is simply every so-manyth cell.
+            for field, source in zip(fields, sources, strict=True):
+                for index, start in enumerate(next_free.tolist()):
+                    field[start : start + added[0]] = source[index::width]
+        else:
+            order = part.columns.argsort(kind="stable")
+            places = np.arange(len(order)) + np.repeat(next_free - (added.cumsum() - added), added)
+            for field, source in zip(fields, sources, strict=True):
+                field[places] = source.take(order)
         next_free += added
     return {
         index: Column.of(*(field[ends[index] - counts[index] : ends[index]] for field in fields))
@@ -66,7 +76,7 @@ def fitted_widths(book: Workbook, columns: dict[int, Column], progress: Progress
     widths = {}
     for done, (index, column) in enumerate(columns.items()):
         progress(done / len(columns))
-        positions = np.flatnonzero(in_table[column.rows] | (column.kinds != Kind.TEXT))
+        positions = np.flatnonzero(in_table[column.rows] | (column.kinds != Kind.TEXT.value))
         sample = column[_sample(positions, column.values[positions], _SAMPLED_CELLS // len(columns))]
         width = _longest_text(book, sample) + _PADDING
         if width > DEFAULT_COLUMN_WIDTH:

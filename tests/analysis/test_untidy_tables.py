@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 
 from mlr_desktop.analysis.messages import Question
 from mlr_desktop.analysis.regression import run_regression
-from mlr_desktop.analysis.request import DataOptions, RegressionRequest
+from mlr_desktop.analysis.request import Condition, DataOptions, RegressionRequest
 from mlr_desktop.analysis.suggestion import suggest
 from mlr_desktop.document.document import Document
 from mlr_desktop.workbook.cells import CellError
@@ -78,6 +79,14 @@ LAYOUTS = {
     ],
     "a group header": [[None, "Result", "Inputs"], HEADER, *ROWS],
     "a row of units": [HEADER, [None, "($)", "($)", "($/unit)"], *ROWS],
+    "units in thousands": [HEADER, [None, "$000", "'000", "%"], *ROWS],
+    "years under the header": [HEADER, [None, 2024.0, 2023.0, 2023.0], *ROWS],
+    "a survey's three header rows": [HEADER, ["Who?", "Sold?", "Spent?", "At?"], ['{"Id":"Q"}'] * 4, *ROWS],
+    "an underlined header": [HEADER, ["---"] * 4, *ROWS],
+    "subheadings": [HEADER, ["East"], *ROWS[:7], total("Total East", ROWS[:7]), [], ["West"], *ROWS[7:]],
+    "a name alone after a gap": [HEADER, *ROWS[:7], [], ["Store 99"], *ROWS[7:]],
+    "a remark after a gap": [HEADER, *ROWS[:7], [], ["Leeds", "closed"], *ROWS[7:]],
+    "a table of years below": [HEADER, *ROWS, [], ["Shop", 2021.0, 2022.0, 2023.0], *OTHER],
     "a gap under the header": [HEADER, [], *ROWS],
     "footnotes": [HEADER, *ROWS, ["Source: till"], [], ["Note", "in dollars", "rounded"]],
     "empty rows": [HEADER, *ROWS[:5], [], [], *ROWS[5:9], [None, " "], *ROWS[9:]],
@@ -172,6 +181,7 @@ def test_excel_tables_and_names(tmp_path):
 
     book = opened(tmp_path, [HEADER, *ROWS, ["Figures", 1, 2, 3]], change)
     assert_fits(fit(book, "Stores[Sales]", ("Stores[Ads]", "Price")))
+    assert_fits(fit(book, "Stores[[#All],[Sales]]", ("Stores[[Ads]:[Price]]",)))
     assert_fits(fit(book, "Takings", ("C1:D21",)))
 
 
@@ -279,6 +289,42 @@ def test_dates_count_in_the_workbooks_own_system(tmp_path):
     assert "1904" in said(result)
 
 
+DAYS = [date(2023, 11, 2) + timedelta(days=at * at) for at in range(20)]
+WITH_SERIALS = with_cells(3, {at: (day - date(1899, 12, 30)).days for at, day in enumerate(DAYS)})[1:]
+
+
+def with_dates(spelling):
+    return with_cells(3, {at: spelling.format(day) for at, day in enumerate(DAYS)})
+
+
+@pytest.mark.parametrize(
+    "spelling", ["{:%Y%m%d}", "{:%Y.%m.%d.}", "{0.year}年{0.month}月{0.day}日", "{:%d/%m/%y}"]
+)
+def test_further_spellings_of_dates(spelling):
+    assert_fits(fit(with_dates(spelling)), WITH_SERIALS)
+
+
+def test_dates_without_separators_can_be_compared_as_written():
+    result = fit(with_dates("{:%Y%m%d}"), conditions=(Condition("Price", "<", f"{DAYS[9]:%Y%m%d}"),))
+    assert_fits(result, WITH_SERIALS[:9])
+
+
+def test_dates_that_may_start_with_the_year_are_asked_about():
+    assert_fits(answered(with_dates("{:%y-%m-%d}"), "ymd", "day or the year first"), WITH_SERIALS)
+
+
+def test_numbers_in_bold_are_a_header(tmp_path):
+    def change(sheet):
+        for cell in sheet[1]:
+            cell.font = Font(bold=True)
+
+    assert_fits(fit(opened(tmp_path, [["Sample", 450, 550, 650], *ROWS], change), "B:B", ("C:D",)))
+
+
+def test_a_row_with_an_entry_too_many_is_pointed_out():
+    assert "wrong column: row 22" in said(fit([HEADER, *ROWS, ["Store 20", 9.0, 120.5, 2000.0, 8.0]]))
+
+
 def test_a_date_among_prices_is_a_stray(tmp_path):
     result = fit(opened(tmp_path, with_cells(3, {5: date(2024, 5, 1)}), None))
     assert_fits(result, ROWS[:5] + ROWS[6:])
@@ -296,6 +342,7 @@ def test_a_date_among_prices_is_a_stray(tmp_path):
         ),
         (with_cells(1, dict.fromkeys(range(20), 5.0)), ("Ads",), '"Sales" is 5 in every row'),
         (with_cells(2, dict.fromkeys(range(20), 5.0)), ("Ads",), '"Ads".*same in every row'),
+        (with_cells(2, {at: f"{at}.5 kg" for at in range(20)}), ("Ads",), 'Remove "kg"'),
         ([HEADER, *ROWS], ("A1:D1",), "only one row"),
         ([HEADER, *ROWS], ("K:K",), "is empty"),
     ],
@@ -326,7 +373,7 @@ SPELLINGS = [
     st.sampled_from(sorted(LAYOUTS)),
     st.lists(st.sampled_from(SPELLINGS), min_size=3, max_size=3),
     st.sampled_from(",;\t|"),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]),
     st.sampled_from(["\n", "\r\n", "\r"]),
     st.integers(0, 2),
     st.booleans(),
@@ -339,7 +386,8 @@ def test_any_untidy_spelling_gives_the_clean_result(
             spellings[at - 1](v) if isinstance(v, float) and 1 <= at <= 3 else v for at, v in enumerate(row)
         ]
 
-    rows = [[None] * margin + spelled(row) for row in LAYOUTS[layout]]
+    # Years are never written as amounts.
+    rows = [[None] * margin + (row if 2023.0 in row else spelled(row)) for row in LAYOUTS[layout]]
     path = tmp_path_factory.getbasetemp() / f"untidy.{'xlsx' if as_xlsx else 'csv'}"
     if as_xlsx:
         write_workbook(path, rows)

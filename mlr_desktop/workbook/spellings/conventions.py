@@ -11,6 +11,10 @@ POINT, COMMA, DMY, MDY, YMD = (1 << bit for bit in range(5))
 DECIMALS, DATE_ORDERS = POINT | COMMA, DMY | MDY | YMD
 # Further clues: what kinds of entry were seen.
 SEEN_DOTTED_DATE, SEEN_UNCLEAR_COMMA, SEEN_CODE, SEEN_BARE_DIGITS = (1 << bit for bit in range(5, 9))
+# Of dates such as 23/01/15: the first part cannot be a recent year, or the last part is low or high.
+SEEN_DAY_FIRST, SEEN_LOW_LAST, SEEN_HIGH_LAST = (1 << bit for bit in range(9, 12))
+YEAR_IN_DOUBT = 1 << 12
+"""Stands in for a date order, in a column that may have the year first."""
 
 _BITS = {None: 0, "point": POINT, "comma": COMMA, "dmy": DMY, "mdy": MDY, "ymd": YMD}
 _DECIMAL_LEFT: dict[int, DecimalMark] = {COMMA: "point", POINT: "comma"}
@@ -28,9 +32,16 @@ class Conventions:
 UNSTATED = Conventions()
 
 
+def _may_start_with_year(clues: int) -> bool:
+    """First parts that are all recent years, beside last parts that range as days do."""
+    signs = SEEN_LOW_LAST | SEEN_HIGH_LAST
+    return clues & (signs | SEEN_DAY_FIRST | YMD) == signs
+
+
 def proven_by(clues: int) -> Conventions:
     """Year first is never proven: 31/02/23 is more likely a slip than a day in 2031."""
-    return Conventions(_ORDER_LEFT.get(clues & (DMY | MDY)), _DECIMAL_LEFT.get(clues & DECIMALS))
+    order = None if _may_start_with_year(clues) else _ORDER_LEFT.get(clues & (DMY | MDY))
+    return Conventions(order, _DECIMAL_LEFT.get(clues & DECIMALS))
 
 
 def settle(clues: int, stated: Conventions, likely: Conventions = UNSTATED) -> int:
@@ -42,6 +53,8 @@ def settle(clues: int, stated: Conventions, likely: Conventions = UNSTATED) -> i
     order = proven.date_order or stated.date_order
     if stated.date_order == "ymd" and not clues & YMD:
         order = "ymd"
+    if not order and _may_start_with_year(clues):
+        return _BITS[decimal] | YEAR_IN_DOUBT
     if not order and not clues & (DMY | MDY):
         order = "dmy" if clues & SEEN_DOTTED_DATE else likely.date_order
     return _BITS[decimal] | _BITS[order]

@@ -51,8 +51,10 @@ def _layout(outline: str, format_code: str, convention: int = 0) -> _Layout:
 
 
 _LAYOUTS = (
-    _layout("Y·/·M·=·D", "yyyy-mm-dd"),
-    _layout("D·/·M·=·y", "dd/mm/yyyy", DMY),
+    _layout(r"Y·/·M·=·D·\.?", "yyyy-mm-dd"),
+    _layout("Y·[年년] ?·M·[月월] ?·D·[日일]", "yyyy-mm-dd"),
+    _layout("Y·[年년] ?·M·[月월]", "yyyy-mm"),
+    _layout(r"D·/·M·=·y·\.?", "dd/mm/yyyy", DMY),
     _layout("M·/·D·=·y", "mm/dd/yyyy", MDY),
     _layout("(?P<year>99)·/·M·=·D", "yyyy-mm-dd", YMD),
     _layout("D·_·N·_·y", "d mmm yyyy"),

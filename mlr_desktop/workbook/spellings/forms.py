@@ -46,7 +46,13 @@ def count_digits(shape: str) -> int:
 def whole_numbers(digits: Digits) -> NDArray[np.int64]:
     """Each row, of at most 18 digits, as a number. No digits give 0."""
     numbers = np.zeros(len(digits), np.int64)
-    for place in digits.T:
-        numbers *= 10
-        numbers += place
+    # Four digits at a time fit a narrow type, in which arithmetic is several times as fast.
+    for first in range(0, digits.shape[1], 4):
+        places = digits.T[first : first + 4]
+        part = places[0].astype(np.uint16)
+        for place in places[1:]:
+            part *= 10
+            part += place
+        numbers *= 10 ** len(places)
+        numbers += part
     return numbers

@@ -46,7 +46,9 @@ class _Number(NamedTuple):
 
     def values(self, digits: Digits) -> Floats:
         length = count_digits(self.whole) + self.decimals
-        powers = whole_numbers(digits[:, length:]) * (-1 if "-" in self.exponent else 1)
+        # Without an exponent, one row stands for all.
+        exponents = digits[: None if self.exponent else 1, length:]
+        powers = whole_numbers(exponents) * (-1 if "-" in self.exponent else 1)
         return self.sign * _scaled(digits[:, :length], powers - self.decimals - 2 * ("%" in self.around))
 
     def format_code(self, currency: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlr_desktop.workbook.spellings.batch import Batch
+from mlr_desktop.workbook.spellings.batch import Batch, pack
 from mlr_desktop.workbook.spellings.conventions import UNSTATED, Conventions, proven_by, settle
 from mlr_desktop.workbook.spellings.meanings import GENERAL, Reading
 
@@ -16,7 +16,7 @@ def read_texts(
 ) -> Reading:
     """What the entries of one column mean. They settle each other, so pass them all at once."""
     parts = [slice(start, start + _BATCH_SIZE) for start in range(0, len(texts), _BATCH_SIZE)]
-    batches = [Batch(texts[part]) for part in parts]
+    batches = [Batch(pack(texts[part])) for part in parts]
     clues = 0
     for batch in batches:
         clues |= int(np.bitwise_or.reduce(batch.clues))
