@@ -38,7 +38,7 @@ class Commands:
         action.triggered.connect(lambda: (while_typing or self._finish_typing()) and run())
         if icon_name:
             action.setIcon(icon(icon_name))
-            action.setIconText(action.iconText())
+            action.setIconText(action.iconText().removesuffix("…"))  # Qt 6.9 leaves the dots on.
             shown_key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{action.iconText()} ({shown_key})" if shown_key else action.iconText())
         self._needs[action] = needs
