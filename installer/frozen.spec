@@ -26,8 +26,11 @@ write_icons(resource("icons/app.svg"), icons)
 
 analysis = Analysis(
     [str(Path(mlr_desktop.__file__).with_name("__main__.py"))],
-    # Many modules are imported only when their feature is first used.
-    hiddenimports=collect_submodules("mlr_desktop", lambda name: ".resources." not in name),
+    hiddenimports=[
+        module
+        for package in contents.WHOLE_PACKAGES
+        for module in collect_submodules(package, lambda name: ".resources." not in name)
+    ],
     datas=collect_data_files("mlr_desktop"),
     excludes=contents.UNUSED_MODULES,
 )

@@ -30,8 +30,7 @@ def do_main_job(
     screen.press("ctrl+s")
     screen.focus(_SAVED)
     longley.check_saved(shutil.copy(folder / longley.WORKBOOK, screen.evidence / "saved.xlsx"))
-    screen.press("F5")
-    screen.type("T30\n")
+    _go_to(screen, "T30")
     screen.photograph("5-charts")
     _look_at_help(screen)
     if meanwhile:
@@ -44,9 +43,16 @@ def do_main_job(
     _quit(screen, program, f"ods.* - {NAME}$")
 
 
-def _type_formula(screen: Screen) -> None:
+def _go_to(screen: Screen, cell: str) -> None:
     screen.press("F5")
-    screen.type(f"{longley.FORMULA_CELL}\n{longley.FORMULA}\n")
+    screen.type(cell)
+    screen.press("Return")
+
+
+def _type_formula(screen: Screen) -> None:
+    _go_to(screen, longley.FORMULA_CELL)
+    screen.type(longley.FORMULA)
+    screen.press("Return")
     screen.focus(_UNSAVED)
     screen.press("Up")
     screen.photograph("1-formula")
@@ -56,9 +62,10 @@ def _type_formula(screen: Screen) -> None:
 def _run_regression(screen: Screen) -> None:
     screen.press("F7")
     screen.focus("^Regression$")
-    for key, text in (("alt+y", longley.Y_RANGE), ("alt+x", longley.X_RANGE)):
-        screen.press(key, "ctrl+a")
+    for text in (longley.Y_RANGE, longley.X_RANGE):
+        screen.press("ctrl+a")
         screen.type(text)
+        screen.press("Tab", "Tab")
     screen.press("alt+d", "alt+n")
     screen.photograph("2-dialog")
     screen.press("Return")
