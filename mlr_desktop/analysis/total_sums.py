@@ -103,14 +103,22 @@ class _Groups:
         counts, matches = self._counts[rows] - self._counts[starts], exact.sum(axis=1)
         most, every = (2 * matches >= stated) & (matches > 0), (matches == stated) & (matches >= 2)
         verdicts = {
-            Claim.NO_LABEL: (matches >= 2) & (digits >= 5) | (counts >= 5) & every & (digits >= 2),
+            Claim.NO_LABEL: (matches >= 2) & (digits >= 5)
+            | every & ((counts >= 5) | (matches > 2)) & (digits >= 2),
             Claim.AVERAGE: complete & (stated >= 2) & (digits >= _CONVINCING_DIGITS),
             Claim.MENTIONS_TOTAL: most & (matches >= 2) | (digits >= _CONVINCING_DIGITS),
             Claim.SAYS_TOTAL: most | (digits >= 1.3),
         }
         borne_out = np.select([claims == claim for claim in verdicts], list(verdicts.values()), False)
         repeats_one_row = (counts == 1) & every & (claims >= Claim.MENTIONS_TOTAL)
-        return np.where(borne_out & (counts > 1) | repeats_one_row, digits, np.nan)
+        evidence = np.where(borne_out & (counts > 1) | repeats_one_row, digits, np.nan)
+        # A last row with no label may as well hold the averages of all the others.
+        last = np.flatnonzero((rows == len(self._found) - 1) & (starts == 0) & (claims == Claim.NO_LABEL))
+        if len(last):
+            means = self._agreement(rows[last], starts[last], np.ones(1, bool))
+            if means.exact.sum() >= 2 and means.complete[0] and means.digits[0] >= 2 * _CONVINCING_DIGITS:
+                evidence[last] = means.digits
+        return evidence
 
     def claimed_totals(self, claims: Claims) -> Mask:
         """A group starts at the top, or after any earlier row that is or claims to be a total."""

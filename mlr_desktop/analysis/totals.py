@@ -11,7 +11,7 @@ from mlr_desktop.analysis.entries import Shape, distinct_indexes, folded, read_e
 from mlr_desktop.analysis.total_formulas import DECISIVE, summary_formulas
 from mlr_desktop.analysis.total_sums import Claim, Claims, summing_rows
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import Column, Floats, Indexes, Kind, Mask
+from mlr_desktop.workbook.cells import Column, Floats, Indexes, Kind, Mask, Value
 from mlr_desktop.workbook.ranges import Area
 from mlr_desktop.workbook.sheet import Sheet
 from mlr_desktop.workbook.spellings import Conventions, Meaning
@@ -77,7 +77,12 @@ class Totals:
         found |= votes >= DECISIVE
         found = self._with_sums(found, claims)
         self._add_closing_rows(found)
-        self.doubtful = (np.flatnonzero((claims == Claim.SAYS_TOTAL) & ~found) + top).tolist()
+        is_doubtful = claims == Claim.SAYS_TOTAL
+        if claims[-1] == Claim.MENTIONS_TOTAL and not found[-1]:
+            # "Total sales" may be out of date, but "Total Wine" may be the largest customer.
+            figures = self._figures(self._data.height)
+            is_doubtful[-1] = _towers_over(figures[-1], figures[:-1][~found[:-1]])
+        self.doubtful = (np.flatnonzero(is_doubtful & ~found) + top).tolist()
         return np.flatnonzero(found) + top
 
     def _read_labels(self) -> tuple[Claims, Mask]:
@@ -157,7 +162,17 @@ class Totals:
         for row in range(data.bottom, max(data.top, data.bottom - _MOST_CLOSING_ROWS), -1):
             values = [self._book.cell(self._sheet, row, index).value for index in self._columns]
             if any(value is not None for value in values):
-                yield row - data.top, [folded(v).rstrip(":.") for v in values if isinstance(v, str)]
+                yield row - data.top, list(filter(None, map(_as_label, values)))
+
+    def _is_repeated(self, label: str, position: int) -> bool:
+        """Whether rows above have the label too, as they do when N means No or Max is a person."""
+        row = self._data.top + position
+        for index, cells in self._columns.items():
+            if _as_label(self._book.cell(self._sheet, row, index).value) == label:
+                earlier = cells.between(row - _OPENING_ROWS, row - 1)
+                indexes = np.unique(earlier.values[earlier.kinds == Kind.TEXT.value]).astype(int).tolist()
+                return any(_as_label(self._book.texts[text]) == label for text in indexes)
+        return False
 
     def _add_closing_rows(self, found: Mask) -> None:
         """Statistics under the table, and totals whose sums have gone out of date."""
@@ -179,7 +194,7 @@ class Totals:
             own, above = figures[position], figures[:position][is_data[:position]]
             if _SAYS_TOTAL.fullmatch(label):
                 found[position] = _towers_over(own, above)
-            else:
+            elif not self._is_repeated(label, position):
                 statistic = _statistic(label)
                 is_apart = found[position - 1] or (has_few_gaps and not is_data[position - 1])
                 found[position] = is_apart or (statistic is not None and _is_statistic(own, above, statistic))
@@ -196,6 +211,10 @@ def _mentions(texts: list[str]) -> Iterator[tuple[int, str]]:
             for at, text in enumerate(run, first):
                 if mention.search(text.lower()):
                     yield at, folded(text)
+
+
+def _as_label(value: Value) -> str:
+    return folded(value).rstrip(":.") if isinstance(value, str) else ""
 
 
 def _claim(label: str) -> Claim:

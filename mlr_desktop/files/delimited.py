@@ -2,11 +2,12 @@
 
 import itertools
 import operator
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, stage
 from mlr_desktop.workbook.ranges import MAX_COLUMNS, MAX_ROWS, cell_name
 from mlr_desktop.workbook.sheet import Sheet
-from mlr_desktop.workbook.spellings import Conventions, Meaning
+from mlr_desktop.workbook.spellings import Conventions, Meaning, Reading
 from mlr_desktop.workbook.spellings.batch import Batch, Bits
 from mlr_desktop.workbook.spellings.conventions import (
     SEEN_BARE_DIGITS,
@@ -31,6 +32,9 @@ from mlr_desktop.workbook.spellings.conventions import (
     settle,
 )
 from mlr_desktop.workbook.spellings.vocabulary import ERROR_CODES
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _KIND_OF_MEANING = np.full(len(Meaning), Kind.TEXT, np.uint8)
 _KIND_OF_MEANING[[Meaning.NUMBER, Meaning.DATE]] = Kind.NUMBER
@@ -64,46 +68,65 @@ def _read(data: bytes, sheet_name: str, conventions: Conventions, progress: Prog
     settled = _settle_columns(clues.tolist(), conventions, source.dialect.delimiter)
     book = Workbook()
 
+    def read(entries: _Entries) -> tuple[_Entries, Reading]:
+        return entries, entries.batch.read(settled.take(entries.columns))
+
     def typed_cells(progress: Progress) -> Iterator[Cells]:
         total = len(waiting)
-        while waiting:
+        # Popping frees each part's text as soon as it has become cells.
+        for entries, reading in _on_two_cores(read, (waiting.pop(0) for _ in range(total))):
             progress(1 - len(waiting) / total)
-            # Popping frees each part's text as soon as it has become cells.
-            yield _typed(waiting.pop(0), clues, settled, book)
+            yield _typed(entries, reading, clues, book)
 
     columns = gather_columns(typed_cells(stage(progress, 0.7, 0.97)), counts[: len(clues)])
     widths = fitted_widths(book, columns, stage(progress, 0.97, 1))
     return replace(book, sheets=(Sheet(sheet_name, columns, column_axis=widths),))
 
 
+def _on_two_cores(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like map, and unlike an executor's map, it holds only a few items at a time."""
+    with ThreadPoolExecutor(2) as workers:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(workers.submit(function, item))
+            if len(pending) > 2:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
+
 def _collect(batches: Iterator[Fields]) -> tuple[list[_Entries], Indexes, Bits]:
     """All filled cells, with each column's count and clues."""
-    waiting, first_row = [], 0
+    waiting = []
     counts, clues = np.zeros(MAX_COLUMNS, np.int64), np.zeros(MAX_COLUMNS, np.uint16)
-    for fields in batches:
-        if entries := _filled_entries(fields, first_row):
-            waiting.append(entries)
-            columns = entries.columns.astype(np.intp)
-            counts += np.bincount(columns, minlength=MAX_COLUMNS)
-            is_news = entries.batch.clues & ~clues.take(columns) > 0
-            np.bitwise_or.at(clues, columns[is_news], entries.batch.clues[is_news])
-        first_row += fields.row_count
-        if counts.sum() > MAX_FILLED_CELLS:
-            raise _over_limit(f"{MAX_FILLED_CELLS:,} filled cells")
+    for entries in _on_two_cores(_entries, _within_limits(batches)):
+        waiting.append(entries)
+        columns = entries.columns.astype(np.intp)
+        counts += np.bincount(columns, minlength=MAX_COLUMNS)
+        is_news = entries.batch.clues & ~clues.take(columns) > 0
+        np.bitwise_or.at(clues, columns[is_news], entries.batch.clues[is_news])
     if not waiting:
         raise _empty_file()
     return waiting, counts, clues
 
 
-def _filled_entries(fields: Fields, first_row: int) -> _Entries | None:
-    if not fields.packed:
-        return None
-    rows, columns = fields.rows + first_row, fields.columns
-    if rows[-1] >= MAX_ROWS:
-        raise _over_limit(f"{MAX_ROWS:,} rows")
-    if columns.max() >= MAX_COLUMNS:
-        raise _over_limit(f"{MAX_COLUMNS:,} columns")
-    return _Entries(Batch(fields.packed), rows.astype(np.int32, copy=False), columns.astype(np.uint16))
+def _within_limits(batches: Iterator[Fields]) -> Iterator[Fields]:
+    """The batches that hold anything, with their rows counted from the top of the file."""
+    first_row = filled = 0
+    for fields in batches:
+        if fields.packed:
+            filled += len(fields.rows)
+            if first_row + int(fields.rows[-1]) >= MAX_ROWS:
+                raise _over_limit(f"{MAX_ROWS:,} rows")
+            if fields.columns.max() >= MAX_COLUMNS:
+                raise _over_limit(f"{MAX_COLUMNS:,} columns")
+            if filled > MAX_FILLED_CELLS:
+                raise _over_limit(f"{MAX_FILLED_CELLS:,} filled cells")
+            yield fields._replace(rows=fields.rows + first_row)
+        first_row += fields.row_count
+
+
+def _entries(fields: Fields) -> _Entries:
+    return _Entries(Batch(fields.packed), fields.rows.astype(np.int32), fields.columns.astype(np.uint16))
 
 
 def _settle_columns(clues: list[int], stated: Conventions, delimiter: str) -> Bits:
@@ -117,9 +140,8 @@ def _settle_columns(clues: list[int], stated: Conventions, delimiter: str) -> Bi
     )
 
 
-def _typed(entries: _Entries, clues: Bits, settled: Bits, book: Workbook) -> Cells:
+def _typed(entries: _Entries, reading: Reading, clues: Bits, book: Workbook) -> Cells:
     batch, rows, columns = entries
-    reading = batch.read(settled.take(columns))
     kinds, values = _KIND_OF_MEANING.take(reading.meanings), reading.values
     styles = np.array([style_index(book, code) for code in reading.format_codes], np.int32).take(
         reading.formats

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.analysis.test_untidy_tables import HEADER, ROWS, assert_fits, fit, opened, total
+from tests.analysis.test_untidy_tables import HEADER, ROWS, assert_fits, fit, opened, said, total
 
 GROUPS = [ROWS[:5], ROWS[5:9], ROWS[9:16], ROWS[16:]]
 
@@ -25,6 +25,7 @@ REPORTS = {
     "an unknown language": [*ROWS, total("Kokku", ROWS)],
     "rounded": below("{} Total", how=lambda rows, axis: rows.sum(axis).round()),
     "averages": below("{} Average", how=np.mean),
+    "averages with no label": [*ROWS, total(None, ROWS, np.mean)],
     "two levels": [
         *(*below("{} Total", GROUPS[:2]), total("East Total", ROWS[:9])),
         *(*below("{} Total", GROUPS[2:]), total("West Total", ROWS[9:])),
@@ -61,6 +62,17 @@ def test_small_numbers_that_add_up_by_chance_are_data(labels, count):
     figures = np.random.default_rng(count).integers(0, 4, (count, 3)).astype(float).tolist()
     rows = [[labels[at % len(labels)], *row] for at, row in enumerate(figures)]
     assert_fits(fit([HEADER, *rows]), rows)
+
+
+def test_a_huge_last_row_that_mentions_a_total_stays_and_is_pointed_out():
+    result = fit([HEADER, *ROWS, total("Total Wine", ROWS[:16])])
+    assert result.model.fit.n == 21
+    assert "not sums: row 22" in said(result)
+
+
+def test_n_for_no_is_not_a_count():
+    rows = [["YN"[at % 2], *row[1:]] for at, row in enumerate(ROWS)]
+    assert_fits(fit([HEADER, *rows[:-1], [], rows[-1]]))
 
 
 def test_amounts_at_one_price_that_add_up_are_data():

@@ -116,6 +116,9 @@ def test_limits_are_refused_not_cut(tmp_path, monkeypatch):
     monkeypatch.setattr(sheet_reader, "MAX_FILLED_CELLS", 99)
     with pytest.raises(Problem, match="more than 99 filled"):
         open_file(SAMPLE)
+    monkeypatch.setattr("mlr_desktop.files.xlsx.reader.MAX_SHARED_TEXTS", 2)
+    with pytest.raises(Problem, match="more than 2 different texts"):
+        open_file(SAMPLE)
     monkeypatch.setattr(package, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(Problem, match="unpacks to more than"):
         open_file(SAMPLE)

@@ -29,8 +29,9 @@ from mlr_desktop.files.xlsx.source import Retained, Source
 from mlr_desktop.files.xlsx.style_reader import read_styles
 from mlr_desktop.workbook.book import DefinedName, Workbook
 from mlr_desktop.workbook.cells import NO_FORMULA, Kind
-from mlr_desktop.workbook.limits import MAX_FILLED_CELLS
+from mlr_desktop.workbook.limits import MAX_FILLED_CELLS, MAX_SHARED_TEXT_BYTES, MAX_SHARED_TEXTS
 from mlr_desktop.workbook.pools import Pool
+from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, stage
 from mlr_desktop.workbook.ranges import parse_reference
 from mlr_desktop.workbook.sheet import Filter, Sheet
@@ -116,7 +117,22 @@ def _refuse_too_many_cells(package: Package, parts: list[str], progress: Progres
             progress(0)
 
 
+def _refuse_too_much_text(package: Package, part: str) -> None:
+    size = package.size(part)
+    if size > MAX_SHARED_TEXT_BYTES or (
+        size > MAX_SHARED_TEXTS * len("<si/>")
+        and sum(block.count(b"<si") + block.count(b":si") // 2 for block in package.stream(part))
+        > MAX_SHARED_TEXTS
+    ):
+        raise Problem(
+            f"This workbook has more than {MAX_SHARED_TEXTS:,} different texts, or more than "
+            f"{MAX_SHARED_TEXT_BYTES // 10**6} MB of them, which is over the limit. "
+            "Copy the columns that you need into a new workbook."
+        )
+
+
 def _shared_strings(package: Package, part: str, progress: Progress) -> list[str]:
+    _refuse_too_much_text(package, part)
     parser = etree.XMLPullParser(tag="{*}si", resolve_entities=False, no_network=True)
     strings: list[str] = []
     done = 0
