@@ -1,4 +1,4 @@
-"""Splits the bytes of a text file into rows, a megabyte at a time."""
+"""Splits the bytes of a text file into rows, two megabytes at a time."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ from mlr_desktop.workbook.progress import Progress
 if TYPE_CHECKING:
     from _csv import Reader
 
-_CHUNK_CHARACTERS = 1_000_000
+_CHUNK_CHARACTERS = 2_000_000
 _SAMPLED_CHARACTERS = 400_000
 _MAX_ROW_CHARACTERS = 10_000_000
 _LAST_LINE = "\0"
