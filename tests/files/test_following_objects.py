@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+import numpy as np
 import openpyxl
 import pytest
 from lxml import etree
@@ -18,10 +19,11 @@ from openpyxl.worksheet.table import Table, TableColumn, TableStyleInfo
 from mlr_desktop.files.opening import open_file
 from mlr_desktop.files.saving import save_file
 from mlr_desktop.workbook import structure
-from mlr_desktop.workbook.cells import CellError, Column
+from mlr_desktop.workbook.cells import CellError, Column, Kind
 from mlr_desktop.workbook.drawings import Placeholder
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.ranges import parse_area
+from tests.benchmarks.data import numbers, table_file
 from tests.support import SHARED, needs_shared, parts_of, write_workbook
 
 ROWS = [["a", "b", "c"], *([n, 10 - n, n * n] for n in range(2, 10))]
@@ -282,3 +284,13 @@ def _widen_bound_table(book, _):
 def test_declines_in_real_workbooks(name, edit, reason, saved):
     with pytest.raises(Problem, match=reason):
         saved(SHARED / "workbooks" / f"{name}.xlsx", edit)
+
+
+def test_a_large_sheet_is_whole_after_most_of_its_rows_move(saved, tmp_path):
+    edits = put("C5000", "note"), delete("rows", 9, 10), insert("rows", 4)
+    sheet = open_file(saved(table_file(tmp_path, 6_000, 10, ".xlsx"), *edits)).workbook.sheets[0]
+    for index in (0, 9):
+        cells = sheet.column(index)[1:]
+        assert cells.values.tolist() == np.delete(numbers(6_000, 10)[index], [8, 9]).tolist()
+        assert cells.rows.tolist() == [1, 2, 3, *range(5, 6_000)]
+    assert sheet.column(2).at(np.array([4_998])).kinds[0] == Kind.TEXT

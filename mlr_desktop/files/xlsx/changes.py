@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import NO_FORMULA, Column, Formula, Kind
+from mlr_desktop.workbook.cells import EMPTY_COLUMN, NO_FORMULA, Column, Formula, Kind, Mask
 from mlr_desktop.workbook.ranges import MAX_ROWS
 from mlr_desktop.workbook.sheet import Sheet
 
 ABSENT = -1
 """The style of a changed cell that is no longer stored at all."""
+_WORTH_REWRITING = 50_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Changes:
     """Formula, row and column of each rewritten cell that still holds a formula that others share."""
     lost_formulas: bool
     has_stale: bool
+    whole_from: int
+    """From this row on, `cells` and `rows` hold everything, so the file's own rows need not be read."""
 
 
 def is_shared(formula: Formula) -> bool:
@@ -32,12 +35,25 @@ def is_shared(formula: Formula) -> bool:
 
 def find_changes(book: Workbook, before: Sheet, after: Sheet) -> Changes:
     cells: dict[int, Column] = {}
-    masters, broken, lost_formulas = set(), [], False
     for index in before.columns.keys() | after.columns.keys():
         old, new = before.column(index), after.column(index)
-        if old is new or not len(changed := _changed_cells(old, new)):
+        if old is not new and len(changed := _changed_cells(old, new)):
+            cells[index] = changed
+    touched = np.zeros(MAX_ROWS, bool)
+    for column in cells.values():
+        touched[column.rows] = True
+    if before.row_axis is not after.row_axis:
+        for rows in (before.row_axis.indexes, after.row_axis.indexes):
+            touched[rows[before.row_axis.at(rows) != after.row_axis.at(rows)]] = True
+    whole_from = _start_of_rewrite(after, cells, touched)
+    for index, column in after.columns.items() if whole_from < MAX_ROWS else ():
+        if len(rest := column.between(whole_from, MAX_ROWS - 1)):
+            cells[index] = cells.get(index, EMPTY_COLUMN).overlaid(rest)
+
+    masters, broken, lost_formulas = set(), [], False
+    for index, changed in cells.items():
+        if (old := before.column(index)).formulas.max(initial=NO_FORMULA) == NO_FORMULA:
             continue
-        cells[index] = changed
         previous = old.at(changed.rows).formulas
         had_formula = np.flatnonzero(previous != NO_FORMULA)
         lost_formulas |= bool((changed.formulas[had_formula] == NO_FORMULA).any())
@@ -53,15 +69,25 @@ def find_changes(book: Workbook, before: Sheet, after: Sheet) -> Changes:
     for index, column in after.columns.items() if broken else ():
         if (orphans := np.isin(column.formulas, broken)).any():
             cells[index] = cells[index].overlaid(column[orphans]) if index in cells else column[orphans]
+            touched[column.rows[orphans]] = True
 
-    touched = np.zeros(MAX_ROWS, bool)
-    for column in cells.values():
-        touched[column.rows] = True
-    if before.row_axis is not after.row_axis:
-        for rows in (before.row_axis.indexes, after.row_axis.indexes):
-            touched[rows[before.row_axis.at(rows) != after.row_axis.at(rows)]] = True
     has_stale = any((column.kinds == Kind.STALE).any() for column in cells.values())
-    return Changes(cells, np.flatnonzero(touched).astype(np.int32), masters, lost_formulas, has_stale)
+    return Changes(
+        cells, np.flatnonzero(touched).astype(np.int32), masters, lost_formulas, has_stale, whole_from
+    )
+
+
+def _start_of_rewrite(sheet: Sheet, changed: dict[int, Column], touched: Mask) -> int:
+    """Below an inserted row every row is edited, and writing them afresh is quicker than patching them."""
+    if sum(map(len, changed.values())) < _WORTH_REWRITING:
+        return MAX_ROWS
+    stored = sheet.row_axis.indexes, *(column.rows for column in sheet.columns.values())
+    start = 1 + max(int(rows[~touched[rows]].max(initial=-1)) for rows in stored)
+    edited, present = (
+        sum(len(column.between(start, MAX_ROWS - 1)) for column in columns.values())
+        for columns in (changed, sheet.columns)
+    )
+    return start if 2 * edited > present else MAX_ROWS
 
 
 def _changed_cells(old: Column, new: Column) -> Column:

@@ -36,7 +36,8 @@ from mlr_desktop.workbook.structure.references import unshared
 _ITEMS_PER_ROW = MAX_COLUMNS + 2
 # An item that we write is a line of pieces: the kept bytes before it, and then its own.
 _KEPT, _OPENING, _ROW_NUMBER, _STYLE, _TYPE, _CONTENT = range(6)
-_CELLS_PER_BATCH = 100_000
+_CELLS_PER_BATCH = 30_000
+_ITEMS_PER_JOIN = 160
 
 
 def _keys(rows: Indexes, slots: Indexes | int) -> Indexes:
@@ -45,6 +46,12 @@ def _keys(rows: Indexes, slots: Indexes | int) -> Indexes:
 
 def _objects(items: list[bytes]) -> np.ndarray:
     return np.fromiter(items, object, len(items))
+
+
+def _joined(pieces: np.ndarray) -> bytes:
+    """In slices, because `join` sets aside some 80 bytes for each piece."""
+    starts = range(0, len(pieces), _ITEMS_PER_JOIN)
+    return b"".join([b"".join(pieces[at : at + _ITEMS_PER_JOIN].ravel().tolist()) for at in starts])
 
 
 def _numerals(numbers: Floats | Indexes, before: bytes = b"", after: bytes = b"") -> np.ndarray:
@@ -78,6 +85,8 @@ class RowWriter:
                 continue
             if chunk.rows[0] < next_row:
                 raise Damaged("rows are out of order")
+            if chunk.rows[0] >= self._changes.whole_from:
+                break
             yield from self._new_rows(next_row, int(chunk.rows[0]) - 1)
             yield from self._splice(chunk)
             next_row = int(chunk.rows[-1]) + 1
@@ -101,7 +110,7 @@ class RowWriter:
 
     def _new_rows(self, first: int, last: int) -> Iterator[bytes]:
         for _, pieces in self._batches(first, last):
-            yield b"".join(pieces.ravel().tolist())
+            yield _joined(pieces)
 
     def _splice(self, chunk: Chunk) -> Iterator[bytes]:
         xml, position = chunk.spans.data, 0
@@ -113,7 +122,7 @@ class RowWriter:
             kept_starts = np.append(position, cut_ends[:-1])
             kept = np.flatnonzero(kept_starts < cut_starts)
             pieces[kept, _KEPT] = _objects(chunk.spans.pieces(kept_starts[kept], cut_starts[kept]))
-            yield b"".join(pieces.ravel().tolist())
+            yield _joined(pieces)
             position = int(cut_ends[-1])
         yield xml[position:]
 
@@ -125,7 +134,8 @@ class RowWriter:
         keys = np.concatenate(
             [_keys(rows, 0), _keys(rows, _ITEMS_PER_ROW - 1), _keys(cells.rows, columns + 1)]
         )
-        pieces = np.full((len(keys), _CONTENT + 1), b"", object)
+        pieces = np.empty((len(keys), _CONTENT + 1), object)
+        pieces.fill(b"")
         starts, ends, of_cells = np.split(pieces, [len(rows), 2 * len(rows)])
 
         numbers = _numerals(rows + 1, after=b'"')
