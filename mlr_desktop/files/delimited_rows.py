@@ -115,7 +115,8 @@ class DelimitedRows:
             raise Problem(_NOT_TEXT) from None
         if "\0" in chunk:
             raise Problem(_NOT_TEXT)
-        if len(chunk) >= _CHUNK_CHARACTERS + _MAX_ROW_CHARACTERS:
+        # Only the last line can be longer than a chunk.
+        if len(chunk) >= _MAX_ROW_CHARACTERS and not re.search("[\r\n]", chunk[-_MAX_ROW_CHARACTERS:-2]):
             raise _overlong_row()
         # Old programs end a file with Ctrl-Z.
         return chunk[:-3] + re.sub(r"\x1a\s*$", "", chunk[-3:]) if self._bytes.tell() == self._size else chunk
