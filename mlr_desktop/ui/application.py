@@ -45,6 +45,9 @@ def load_what_results_need() -> None:
 
 def main(files: Sequence[str]) -> int:
     application = Application(sys.argv[:1])
+    if sys.platform == "win32":
+        # Qt's style for Windows 10 has no dark theme, and draws the sheet tabs wrongly.
+        application.setStyle("Fusion")
     application.setApplicationName(APP_NAME)
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("mlr-desktop")
