@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from mlr_desktop.files.delimited_fields import Fields
 from mlr_desktop.files.delimited_rows import DelimitedRows
-from mlr_desktop.files.imported_sheet import Cells, fitted_widths, gather_columns, style_index
+from mlr_desktop.files.gathering import Part, gather_columns
+from mlr_desktop.files.imported_sheet import fitted_widths, style_index
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import Indexes, Kind
+from mlr_desktop.workbook.cells import Column, Indexes, Kind
 from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS, MAX_FILLED_CELLS
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, stage
@@ -71,7 +72,7 @@ def _read(data: bytes, sheet_name: str, conventions: Conventions, progress: Prog
     def read(entries: _Entries) -> tuple[_Entries, Reading]:
         return entries, entries.batch.read(settled.take(entries.columns))
 
-    def typed_cells(progress: Progress) -> Iterator[Cells]:
+    def typed_cells(progress: Progress) -> Iterator[Part]:
         total = len(waiting)
         # Popping frees each part's text as soon as it has become cells.
         for entries, reading in _on_two_cores(read, (waiting.pop(0) for _ in range(total))):
@@ -140,7 +141,7 @@ def _settle_columns(clues: list[int], stated: Conventions, delimiter: str) -> Bi
     )
 
 
-def _typed(entries: _Entries, reading: Reading, clues: Bits, book: Workbook) -> Cells:
+def _typed(entries: _Entries, reading: Reading, clues: Bits, book: Workbook) -> Part:
     batch, rows, columns = entries
     kinds, values = _KIND_OF_MEANING.take(reading.meanings), reading.values
     styles = np.array([style_index(book, code) for code in reading.format_codes], np.int32).take(
@@ -165,7 +166,7 @@ def _typed(entries: _Entries, reading: Reading, clues: Bits, book: Workbook) -> 
         values[places], styles[places] = numbers + book.texts.extend(distinct), 0
         errors = [distinct[code] for code in ERROR_CODES if code in distinct]
         kinds[places[np.isin(numbers, errors)]] = Kind.ERROR
-    return Cells(columns, rows, kinds, values, styles)
+    return Part(columns, Column.of(rows, kinds, values, styles))
 
 
 def _empty_file() -> Problem:

@@ -1,10 +1,6 @@
-"""Builds a sheet from cells that come row by row, out of a file that gives no layout."""
-
-from collections.abc import Iterable
-from typing import NamedTuple
+"""Formats and widths for a sheet from a file that gives no layout."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlr_desktop.workbook.axes import DEFAULT_COLUMN_WIDTH, Axis
 from mlr_desktop.workbook.book import Workbook
@@ -16,53 +12,12 @@ from mlr_desktop.workbook.styles import Style
 
 _SAMPLED_CELLS = 2_000
 _WIDEST_COLUMN = 50
-_FEW_COLUMNS = 200
 _PADDING = 2
-
-
-class Cells(NamedTuple):
-    """Filled cells in row order. The last three arrays are as in a Column."""
-
-    columns: NDArray[np.uint16]
-    rows: NDArray[np.int32]
-    kinds: NDArray[np.uint8]
-    values: Floats
-    styles: NDArray[np.int32]
 
 
 def style_index(book: Workbook, format_code: str) -> int:
     style = Style(format_code)
     return 0 if style == book.styles[0] else book.styles.add(style)
-
-
-def gather_columns(parts: Iterable[Cells], counts: Indexes) -> dict[int, Column]:
-    """Deal the cells out to their columns. Knowing each column's count spares a second copy of them."""
-    ends = counts.cumsum()
-    next_free = ends - counts
-    fields: list[np.ndarray] = [
-        np.empty(counts.sum(), dtype) for dtype in (np.int32, np.uint8, np.float64, np.int32)
-    ]
-    for part in parts:
-        if not len(part.rows):
-            continue
-        added = np.bincount(part.columns, minlength=len(counts))
-        sources: list[np.ndarray] = [part.rows, part.kinds, part.values, part.styles]
-        width = len(counts)
-        if width <= _FEW_COLUMNS and (added == added[0]).all() and part.rows[-1] - part.rows[0] < added[0]:
-            # In full rows, each column is simply every so-manyth cell.
-            for field, source in zip(fields, sources, strict=True):
-                for index, start in enumerate(next_free.tolist()):
-                    field[start : start + added[0]] = source[index::width]
-        else:
-            order = part.columns.argsort(kind="stable")
-            places = np.arange(len(order)) + np.repeat(next_free - (added.cumsum() - added), added)
-            for field, source in zip(fields, sources, strict=True):
-                field[places] = source.take(order)
-        next_free += added
-    return {
-        index: Column.of(*(field[ends[index] - counts[index] : ends[index]] for field in fields))
-        for index in np.flatnonzero(counts).tolist()
-    }
 
 
 def fitted_widths(book: Workbook, columns: dict[int, Column], progress: Progress) -> Axis:

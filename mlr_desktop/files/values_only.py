@@ -12,15 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from mlr_desktop.files.imported_sheet import Cells, fitted_widths, gather_columns, style_index
+from mlr_desktop.files.gathering import Part, gather_all
+from mlr_desktop.files.imported_sheet import fitted_widths, style_index
 from mlr_desktop.files.values_only_process import CellValues, ErrorValue, Outcome, SheetEnd, read_in_child
 from mlr_desktop.workbook.book import MAX_SHEET_NAME, Workbook
-from mlr_desktop.workbook.cells import CellError, Kind
+from mlr_desktop.workbook.cells import CellError, Column, Kind
 from mlr_desktop.workbook.dates import serial_of
 from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS, MAX_FILLED_CELLS
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress
-from mlr_desktop.workbook.ranges import MAX_COLUMNS, Area, cell_name
+from mlr_desktop.workbook.ranges import Area, cell_name
 from mlr_desktop.workbook.sheet import Sheet
 from mlr_desktop.workbook.spellings.vocabulary import ERROR_CODES
 
@@ -44,7 +45,7 @@ _FAILURES = {
 def read_values_only(data: bytes, progress: Progress) -> Workbook:
     """Every worksheet of the file. Dates count from 1900, whatever the file's own system."""
     book, filled = Workbook(), 0
-    parts: list[Cells] = []
+    parts: list[Part] = []
     share = 0.0
     with closing(read_in_child(data, progress)) as messages:
         for message in messages:
@@ -73,7 +74,7 @@ def _hold(progress: Progress, share: float, _: float) -> None:
     progress(share)
 
 
-def _stored_cells(cells: CellValues, book: Workbook) -> Cells:
+def _stored_cells(cells: CellValues, book: Workbook) -> Part:
     if not Area(0, 0, cells.rows[-1], max(cells.columns)).fits_grid:
         raise Problem(
             "This workbook has cells beyond the last row or column that Excel allows. "
@@ -86,13 +87,7 @@ def _stored_cells(cells: CellValues, book: Workbook) -> Cells:
                 "which is more than Excel allows. Shorten it, and open the file again."
             )
     kinds, values, styles = zip(*(_stored(value, book) for value in cells.values), strict=True)
-    return Cells(
-        np.array(cells.columns, np.uint16),
-        np.array(cells.rows, np.int32),
-        np.array(kinds, np.uint8),
-        np.array(values, np.float64),
-        np.array(styles, np.int32),
-    )
+    return Part(np.array(cells.columns, np.uint16), Column.of(cells.rows, kinds, values, styles))
 
 
 def _stored(value: Any, book: Workbook) -> tuple[Kind, float, int]:
@@ -105,11 +100,8 @@ def _stored(value: Any, book: Workbook) -> tuple[Kind, float, int]:
     return *book.store(value), 0
 
 
-def _sheet(end: SheetEnd, parts: list[Cells], book: Workbook, progress: Progress) -> Sheet:
-    counts = np.zeros(MAX_COLUMNS, np.int64)
-    for part in parts:
-        counts += np.bincount(part.columns, minlength=MAX_COLUMNS)
-    columns = gather_columns(parts, counts)
+def _sheet(end: SheetEnd, parts: list[Part], book: Workbook, progress: Progress) -> Sheet:
+    columns = gather_all(parts)
     merges = (Area(*first, *last) for first, last in end.merges)
     return Sheet(
         next(name for name in _possible_names(end.name) if not book.find_sheet(name)),

@@ -87,7 +87,7 @@ class CellReader:
         self._read_formulas(chunk, attributes, cells)
         for position in np.flatnonzero(attributes.value_metadata).tolist():
             self._keep_rich_value(cells, position, int(attributes.value_metadata[position]))
-        return cells
+        return cells if (cells.formulas != NO_FORMULA).any() else Column.of(*cells.fields[:-1])
 
     def _cell_attributes(self, attributes: dict[bytes, bytes]) -> tuple[int, int, int, int]:
         cell_type = _TYPES.index(attributes.get(b"t") or b"n")

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from lxml import etree
 
+from mlr_desktop.files.gathering import Part, gather_all
 from mlr_desktop.files.xlsx.cell_reader import CellReader
 from mlr_desktop.files.xlsx.colors import Colors
-from mlr_desktop.files.xlsx.column_sorter import ColumnSorter
 from mlr_desktop.files.xlsx.drawing_reader import read_drawings
 from mlr_desktop.files.xlsx.filters import read_filter
 from mlr_desktop.files.xlsx.markup import Element, attribute, decode_text, escape, find, find_all, flag, parse
@@ -68,19 +68,21 @@ class SheetReader:
         return self._with_layout(replace(sheet, ties=ties), root, link.part), SheetPart(link.part, frame)
 
     def _read_rows(self, name: str, stream: SheetStream, progress: Progress) -> Sheet:
-        reader, sorter = CellReader(stream, self._book, self._retained), ColumnSorter()
+        reader, parts = CellReader(stream, self._book, self._retained), []
         rows, lines = [np.empty(0, np.int32)], [np.empty(0, LINE)]
         for chunk in one_ahead(stream.chunks()):
             self._cell_count += len(chunk.cell_tags)
             check_cell_count(self._cell_count)
-            sorter.add(chunk.cell_columns, reader.cells(chunk))
+            parts.append(Part(chunk.cell_columns, reader.cells(chunk)))
             settings = reader.lines(chunk)
             stated = settings != np.zeros(1, LINE)
             rows.append(chunk.rows[stated])
             lines.append(settings[stated])
             progress(stream.share_done)
         indexes, first = np.unique(np.concatenate(rows), return_index=True)
-        sheet = Sheet(name, sorter.columns(), Axis(DEFAULT_ROW_HEIGHT, indexes, np.concatenate(lines)[first]))
+        sheet = Sheet(
+            name, gather_all(parts), Axis(DEFAULT_ROW_HEIGHT, indexes, np.concatenate(lines)[first])
+        )
         for area in (area for area in reader.uncomputed_arrays if area.height * area.width > 1):
             self._cell_count += area.height * area.width
             check_cell_count(self._cell_count)
