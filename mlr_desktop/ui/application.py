@@ -46,7 +46,7 @@ def load_what_results_need() -> None:
 def main(files: Sequence[str]) -> int:
     application = Application(sys.argv[:1])
     if sys.platform == "win32":
-        # Qt's style for Windows 10 has no dark theme, and draws the sheet tabs wrongly.
+        # Qt's style for Windows 10 has no dark theme.
         application.setStyle("Fusion")
     application.setApplicationName(APP_NAME)
     application.setApplicationVersion(__version__)

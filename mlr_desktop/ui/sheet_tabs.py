@@ -59,6 +59,8 @@ class SheetTabs(QTabBar):
                     self.setTabData(
                         self.addTab(swatch(sheet.tab_color), without_mnemonics(sheet.name)), sheet.key
                     )
+                # Qt 6.9 leaves a bar that was filled while hidden at the height of an empty one.
+                self.updateGeometry()
             self.setCurrentIndex([self.tabData(at) for at in range(self.count())].index(current.key))
 
     def step(self, direction: int) -> None:
