@@ -15,7 +15,7 @@ UNUSED_MODULES = [
     *("tkinter", "sqlite3", "readline", "curses", "setuptools", "pkg_resources"),
 ]
 _QT_PLUGIN = re.compile(
-    r"q(windows|xcb|cocoa|offscreen|modernwindowsstyle|macstyle|xdgdesktopportal|svgicon|svg|jpeg|gif|tiff)"
+    r"q(windows|xcb|cocoa|offscreen|macstyle|xdgdesktopportal|svgicon|svg|jpeg|gif|tiff)"
     r"|(compose|ibus)platforminputcontextplugin"
 )
 # Windows 10 and later have the C library, and nothing is drawn with OpenGL.

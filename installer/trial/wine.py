@@ -3,9 +3,10 @@
 Wine comes from a Debian 13 root, because Qt does not start in the Wine 8 of Debian 12.
 """
 
+import re
 import shutil
 import subprocess
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from installer.project import COMMAND, NAME
 from installer.pythons import WINE_OVERRIDES, add_c_library
@@ -77,7 +78,7 @@ def _install_by_hand(prefix: Prefix) -> None:
     screen, title = prefix.screen, f"^{NAME} Setup"
     setup = subprocess.Popen(prefix.command("wine", f"{HOME}/{SETUP}"))
     screen.focus(title)
-    screen.press("Tab", "Tab", "End", "space")
+    screen.press("Down", "space")
     screen.photograph("0-setup")
     screen.press("Return")
     wait_for(lambda: len(prefix.shortcuts()) == 2, "the shortcuts")
@@ -113,8 +114,10 @@ def _use(prefix: Prefix) -> Path:
     log = prefix.screen.evidence / "sockets.log"
 
     def open_with(name: str) -> subprocess.Popen[bytes]:
-        file = f"/{(folder / name).relative_to(prefix.root.folder)}"
-        start = "wine", "start", "/wait", "/ProgIDOpen", "MLRDesktop.Workbook", file
+        """Wine's shell ignores the user's own file classes, so the registered command is looked up here."""
+        entry = prefix.wine("reg", "query", rf"{_CLASSES}\MLRDesktop.Workbook\shell\open\command", "/ve")
+        file = str(PureWindowsPath(inside, name))
+        start = "wine", *(word.replace("%1", file) for word in re.findall(r'"(.*?)"', entry))
         with log.open("ab") as output:
             return subprocess.Popen(prefix.command(*start, debug="-all,trace+winsock"), stderr=output)
 
