@@ -1,13 +1,14 @@
 """python -m tests.benchmarks.typist FILE LOG SEED runs the application, with someone working in it.
 
-They type 1, 2, 3... down the column beside the data, and now and then insert a row or save. The log gets
-each number with the time just before its Enter.
+They type 1, 2, 3... down the column beside the data, and now and then insert a row or save. They go on
+typing during a save, but do not ask for another. The log gets each number with the time of its Enter.
 """
 
 import random
 import sys
 import time
 from pathlib import Path
+from threading import Event
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
@@ -30,6 +31,8 @@ def _work(window, log, chance):
     while not window.session.document or not QApplication.focusWidget():
         yield
     column, saving = grid.sheet.used_area.right + 2, chance.choice([0, 0.03, 0.2])
+    is_saving = Event()
+    window.files.saved.connect(lambda _: is_saving.clear())
     while True:
         number += 1
         grid.select([Area.cell(2 * number + 9, column)])
@@ -40,7 +43,10 @@ def _work(window, log, chance):
         if chance.random() < 0.1:
             grid.select([parse_area("3:3")])
             _press("Ctrl++")
-        if chance.random() < saving or Path(log.name).with_suffix(".save").exists():
+        if not is_saving.is_set() and (
+            chance.random() < saving or Path(log.name).with_suffix(".save").exists()
+        ):
+            is_saving.set()
             _press("Ctrl+S")
         yield
 
