@@ -51,7 +51,7 @@ def gather_columns(parts: Iterable[Part], counts: Indexes) -> dict[int, Column]:
 
 def gather_all(parts: list[Part]) -> dict[int, Column]:
     """Empties the list."""
-    counts = np.zeros(max((int(part.columns.max(initial=-1)) + 1 for part in parts), default=0), np.intp)
+    counts = np.zeros(max((int(part.columns.max(initial=0)) + 1 for part in parts), default=0), np.intp)
     for part in parts:
         counts += np.bincount(part.columns, minlength=len(counts))
     parts.reverse()

@@ -11,7 +11,7 @@ from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress
 
-_DELAY_MS = 1500
+_DELAY_MS = 600
 
 
 def claim(draft: Draft) -> QLockFile | None:
