@@ -21,7 +21,7 @@ from mlr_desktop.stats.influence import Observations, observations
 from mlr_desktop.stats.logistic import LikelihoodRatioTable, lr_drop_term
 from mlr_desktop.stats.lowess import Lowess, lowess
 from mlr_desktop.stats.power import power, sample_size
-from mlr_desktop.stats.robust_errors import default_lag, robust_estimates
+from mlr_desktop.stats.robust_errors import robust_estimates
 from mlr_desktop.stats.significance import ChiSquareTest, FTest, Significance
 from mlr_desktop.stats.validation import Validation, hold_out, k_fold
 from mlr_desktop.workbook.cells import Floats, Indexes
@@ -152,11 +152,6 @@ class Diagnostics:
         chance = power(r_squared, fit.n, fit.df_regression, alpha=alpha, intercept=fit.intercept)
         return Power(r_squared, request.power_r_squared is None, alpha, chance, for_80, for_90)
 
-    @property
-    def newey_west_lag(self) -> int:
-        chosen = self.model.request.newey_west_lag
-        return default_lag(self.model.fit.n) if chosen is None else chosen
-
     @cached_property
     def robust(self) -> dict[Errors, CoefficientTable]:
         model = self.model
@@ -165,7 +160,7 @@ class Diagnostics:
                 robust_estimates(
                     model.fit,
                     kind,
-                    lag=self.newey_west_lag,
+                    lag=model.newey_west_lag,
                     order=model.time_order,
                     groups=model.series,
                     checkpoint=self.checkpoint,

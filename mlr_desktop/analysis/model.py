@@ -26,7 +26,7 @@ from mlr_desktop.stats.inference import (
 )
 from mlr_desktop.stats.least_squares import LeastSquaresFit, fit_least_squares
 from mlr_desktop.stats.logistic import LogisticFit, fit_logistic
-from mlr_desktop.stats.robust_errors import robust_estimates
+from mlr_desktop.stats.robust_errors import default_lag, robust_estimates
 from mlr_desktop.workbook.cells import Floats
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress
@@ -98,6 +98,11 @@ class Model:
     @cached_property
     def largest_leverage(self) -> float:
         return float(row_leverage(self.fit, self.fit.x).max())
+
+    @property
+    def newey_west_lag(self) -> int:
+        chosen = self.request.newey_west_lag
+        return default_lag(self.fit.n) if chosen is None else min(chosen, self.fit.n - 1)
 
     @cached_property
     def time_order(self) -> Integers | None:
@@ -177,11 +182,13 @@ def fit_model(
     except ConvergenceError:
         raise Problem("The fit did not settle on an answer. Use fewer X columns, or more rows.") from None
     model = Model(request, specification, data, y, design, fit, estimates, huber, logistic, outcomes)
+    if request.errors == "newey-west" and (request.newey_west_lag or 0) >= fit.n:
+        raise Problem(f"The Newey-West lag must be less than the number of rows, which is {fit.n:,}.")
     if request.errors:
         robust = robust_estimates(
             fit,
             request.errors,
-            lag=request.newey_west_lag,
+            lag=model.newey_west_lag,
             order=model.time_order,
             groups=model.series,
             checkpoint=checkpoint,

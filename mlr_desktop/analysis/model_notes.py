@@ -7,7 +7,6 @@ from mlr_desktop.analysis.model import USE_LOGISTIC, Model
 from mlr_desktop.analysis.search import CRITERION_NAMES, SearchResult
 from mlr_desktop.stats.inference import wald_test
 from mlr_desktop.stats.least_squares import Alias
-from mlr_desktop.stats.robust_errors import default_lag
 
 ERROR_NAMES = {"hc1": "HC1", "hc3": "HC3", "newey-west": "Newey-West"}
 
@@ -57,6 +56,9 @@ def _on_the_method(model: Model) -> list[str]:
             f"The model explains {model.y.name}, so its coefficients, "
             "predictions and errors are on that scale."
         )
+    if request.confidence < 1:
+        level = request.confidence
+        sentences.append(f"The confidence level is only {level:g}%. If you meant {100 * level:g}%, enter {100 * level:g}.")
     if specification.weights:
         sentences.append(
             f"Rows count in proportion to {quoted(specification.weights)} (weighted least squares)."
@@ -78,8 +80,7 @@ def _on_the_method(model: Model) -> list[str]:
     if request.errors:
         test, kind = wald_test(model.estimates), ERROR_NAMES[request.errors]
         if request.errors == "newey-west":
-            lag = default_lag(model.fit.n) if request.newey_west_lag is None else request.newey_west_lag
-            time = specification.timeline.time
+            lag, time = model.newey_west_lag, specification.timeline.time
             kind += f", {counted(lag, 'lag')}, in the order of {quoted(time) if time else 'the rows'}"
         overall = f" The robust F is {test.f:.4g}, with P {test.p:.3g}." if np.isfinite(test.f) else ""
         sentences.append(
@@ -101,6 +102,11 @@ def _on_undefined_figures(model: Model) -> list[str]:
             f"The fit is exact: {quoted(model.y.name)} can be worked out from X with no error, "
             "so the tests and "
             "limits are undefined (#N/A). Check that no X was calculated from Y."
+        )
+    elif model.huber and not model.huber.scale:
+        sentences.append(
+            "The robust fit passes exactly through over half of the rows, so the tests and limits are "
+            "undefined (#N/A). Use ordinary least squares, or add rows."
         )
     elif np.isnan(model.estimates.se).any():
         sentences.append(

@@ -72,9 +72,8 @@ class _Columns:
                 f"Y must be a single column, but this range has {len(y_sources):,}.", y_sources[1].reference
             )
         self.sources = [replace(y_sources[0], name=y_sources[0].name or "Y")]
-        self.response = (response or Factor(Input("")))._replace(input=Input(self.sources[0].name))
-        if response and (response.power > 1 or response.input != Input(response.input.column)):
-            raise Problem("Y can be a column, or its log, log(x+1), square root or reciprocal.")
+        response = response or Factor(Input(""))
+        self.response = response._replace(input=response.input._replace(column=self.sources[0].name))
         x_sources = [source for group in x_groups for source in group]
         self.x = [
             self._add(replace(s, name=s.name or f"X Variable {number}"))
@@ -120,8 +119,10 @@ def specify(book: Workbook, request: RegressionRequest, progress: Progress) -> S
         return factor.through(function) if function else factor
 
     response, mains = as_used(columns.response), [as_used(Factor(Input(name))) for name in columns.x]
-    if response.input != Input(response.input.column):
+    if response.power > 1 or response.input != Input(response.input.column):
         raise Problem("Y can be a column, or its log, log(x+1), square root or reciprocal.")
+    if response.transform and request.method == "logistic":
+        raise Problem(f"Logistic regression needs Y as it is, not {response.name}.")
     terms = distinct_terms(
         [*((factor,) for factor in mains), *map(columns.term, filter(str.strip, request.terms))]
     )
@@ -133,6 +134,9 @@ def specify(book: Workbook, request: RegressionRequest, progress: Progress) -> S
     asked = {"weights": request.weights, "by": request.by, "time": request.time, "series": request.series}
     roles = {role: columns.required(text) if text.strip() else "" for role, text in asked.items()}
     weights, by, time, series = roles.values()
+    for name, role in ((response.input.column, "Y"), (weights, "the weights"), (time, "the order of time")):
+        if by == name != "":
+            raise Problem(f"{quoted(by)} gives {role}, so it cannot also make the groups. Choose another column.")
     options = replace(request.data, categorical=(*request.data.categorical, *filter(None, [by])))
     data = read_dataset(book, finder, columns.sources, options, progress)
     for name in filter(None, (weights, time)):

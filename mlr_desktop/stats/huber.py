@@ -16,6 +16,9 @@ _TOLERANCE = 1e-10
 _MAX_PASSES = 2000
 # A scale that shrinks to this share of the least squares one is on its way to zero.
 _COLLAPSED = 1e-12
+_PLAIN_PASSES = 30
+_PARALLEL = 1 - 1e-6
+_LONGEST_LEAP = 0.5  # In scales.
 
 
 @dataclass(frozen=True)
@@ -43,17 +46,21 @@ def fit_huber(
     """If most rows fit exactly, the scale is 0 and the errors are NaN. May raise ConvergenceError."""
     start = fit_least_squares(x, y, intercept=intercept, weights=weights, checkpoint=checkpoint)
     basis, residuals = orthonormal_basis(start), start.weighted_residuals
-    shift = np.zeros(start.width)
+    shift, previous = np.zeros((2, start.width))
     huber_weights = np.ones(start.n)
-    for _ in range(_MAX_PASSES):
+    for count in range(_MAX_PASSES):
         scale = float(np.median(np.abs(residuals))) / _MAD_OF_NORMAL
         if start.exact or scale <= _COLLAPSED * start.residual_sd:
             scale = 0.0
             break
         huber_weights = np.minimum(1.0, k * scale / np.abs(residuals))
         step = reweighted_step(basis, residuals / scale, huber_weights, checkpoint)
-        shift[list(step.kept)] += scale * step.coefficients
-        residuals = residuals - scale * step.design_times(basis, step.coefficients)
+        move = np.zeros(start.width)
+        move[list(step.kept)] = scale * step.coefficients
+        leap = _leap(move / scale, previous / scale) if count >= _PLAIN_PASSES else 1.0
+        previous = move * (leap == 1)
+        shift += leap * move
+        residuals = residuals - basis @ (leap * move)
         if np.linalg.norm(step.coefficients) <= _TOLERANCE * math.sqrt(start.n):
             break
     else:
@@ -65,6 +72,15 @@ def fit_huber(
     )
     residuals = residuals / start.root_weights
     return HuberFit(start, estimates, y - residuals, residuals, huber_weights, scale)
+
+
+def _leap(move: Floats, previous: Floats) -> float:
+    """How many times over to make a move. With few rows, thousands of passes can creep along one line."""
+    length, before = float(np.linalg.norm(move)), float(np.linalg.norm(previous))
+    if not move @ previous > _PARALLEL * length * before:
+        return 1.0
+    series = before / (before - length) if length < before else math.inf
+    return max(1.0, min(series, _LONGEST_LEAP / length))
 
 
 def _error_scale(start: LeastSquaresFit, residuals: Floats, weights: Floats) -> float:

@@ -36,11 +36,6 @@ class Estimates(Layout):
     df: float
     residual_sd: float
 
-    @property
-    @quietly
-    def covariance(self) -> Floats:
-        return self.covariance_factor @ self.covariance_factor.T
-
 
 @dataclass(frozen=True)
 class CoefficientTable:
@@ -90,21 +85,6 @@ def wald_test(estimates: Estimates, columns: Iterable[int] | None = None) -> FTe
     if positions and np.isfinite(rows).all() and np.linalg.matrix_rank(rows, tol=_SINGULAR) == df[0]:
         f = float(np.square(removal_effects(estimates.estimate[positions] / se, rows)).mean())
     return FTest(df, math.nan, f, f_upper_tail(f, *df))
-
-
-def t_statistics(fit: LeastSquaresFit) -> Floats:
-    return _t(classical_estimates(fit))
-
-
-def p_values(fit: LeastSquaresFit) -> Floats:
-    """Two-sided, for each coefficient against zero."""
-    return t_two_tailed(t_statistics(fit), fit.df_residual)
-
-
-def confidence_limits(fit: LeastSquaresFit, level: float) -> tuple[Floats, Floats]:
-    """The lower and upper limits of the coefficients, for a level such as 0.95."""
-    table = coefficient_table(classical_estimates(fit), level)
-    return table.ci_lower, table.ci_upper
 
 
 def f_p_value(fit: LeastSquaresFit) -> float:

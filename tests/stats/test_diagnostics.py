@@ -38,7 +38,7 @@ def test_newey_west_follows_order_and_groups(n, lag):
     bread = np.linalg.inv(design.T @ design)
     covariance = bread @ meat @ bread * n / (n - 4)
     estimates = robust_estimates(fit, "newey-west", lag=lag, order=order, groups=groups)
-    assert_allclose(estimates.covariance, covariance, rtol=1e-8)
+    assert_allclose(estimates.covariance_factor @ estimates.covariance_factor.T, covariance, rtol=1e-8)
     slopes = fit.coefficients[1:]
     assert_allclose(wald_test(estimates).f, slopes @ np.linalg.solve(covariance[1:, 1:], slopes) / 3)
     assert_allclose(predict(estimates, x[:1]).se_fit ** 2, design[0] @ covariance @ design[0])

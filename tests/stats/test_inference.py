@@ -11,6 +11,10 @@ from mlr_desktop.stats.least_squares import fit_least_squares
 from tests.stats.oracle import noisy_data
 
 
+def table_of(fit, level=0.95):
+    return inference.coefficient_table(inference.classical_estimates(fit), level)
+
+
 @mpmath.workdps(60)
 def true_f_tail(f, df_numerator, df_denominator):
     limit = df_denominator / (df_denominator + df_numerator * mpmath.mpf(f))
@@ -47,29 +51,29 @@ def test_critical_values(level, df):
 @pytest.mark.parametrize("level", [0, 1, 95, np.nan])
 def test_a_level_outside_zero_to_one_is_refused(level):
     with pytest.raises(ValueError, match="between 0 and 1"):
-        inference.confidence_limits(fit_least_squares(*noisy_data(10), intercept=True), level)
+        table_of(fit_least_squares(*noisy_data(10), intercept=True), level)
 
 
 def test_limits_beyond_double_precision_raise():
     x, y = noisy_data(5)
     fit = fit_least_squares(x * 1e-150, y * 1e150, intercept=True)
     with pytest.raises(OverflowError):
-        inference.confidence_limits(fit, 1 - 1e-12)
+        table_of(fit, 1 - 1e-12)
 
 
 @pytest.mark.parametrize("n", [1, 2, 5])
 def test_an_exact_fit_has_no_tests(n):
     x = np.arange(float(n))
     fit = fit_least_squares(x[:, None], 1 + 2 * x, intercept=True)
-    assert np.isnan([inference.t_statistics(fit), inference.p_values(fit)]).all()
-    assert np.isnan(inference.confidence_limits(fit, 0.95)).all()
+    table = table_of(fit)
+    assert np.isnan([table.t, table.p, table.ci_lower, table.ci_upper]).all()
     assert np.isnan(inference.standard_residuals(fit)).all()
     assert np.isnan(inference.f_p_value(fit))
 
 
 def test_an_empty_model_of_one_row():
     fit = fit_least_squares(np.zeros((1, 1)), np.ones(1), intercept=False)
-    assert inference.p_values(fit).size == inference.confidence_limits(fit, 0.95)[0].size == 0
+    assert table_of(fit).p.size == table_of(fit).ci_lower.size == 0
     assert np.isnan([inference.f_p_value(fit), *inference.standard_residuals(fit)]).all()
 
 

@@ -42,7 +42,7 @@ def _add_least_squares(record: dict[str, Any], found: Diagnostics) -> None:
         kind.replace("-", "_"): {"se": table.se, "t": table.t, "p": table.p}
         for kind, table in found.robust.items()
     }
-    record["robust_se"]["newey_west"]["lag"] = found.newey_west_lag
+    record["robust_se"]["newey_west"]["lag"] = found.model.newey_west_lag
     record["box_cox"] = {key.rstrip("_"): value for key, value in vars(found.box_cox).items()}
     record["cross_validation"] = {"folds": found.folds} | vars(found.cross_validation)
     record["hold_out"] = {"percent": found.model.request.holdout} | vars(found.hold_out)

@@ -75,7 +75,7 @@ def put_robust_errors(out: Sections, found: Diagnostics) -> None:
     out.heading(
         "STANDARD ERRORS SIDE BY SIDE",
         "HC1 and HC3 allow for an uneven spread. Newey-West also allows for residuals that follow each other "
-        f"({counted(found.newey_west_lag, 'lag')}, {order_of_rows(model)}).",
+        f"({counted(found.model.newey_west_lag, 'lag')}, {order_of_rows(model)}).",
     )
     ordinary = coefficient_table(classical_estimates(model.fit))
     tables = {"Ordinary": ordinary} | {ERROR_NAMES[kind]: table for kind, table in found.robust.items()}
