@@ -1,9 +1,12 @@
 """The `mlr-desktop` command. Each branch imports only what it needs, which keeps starting quick."""
 
 import gc
+import os
 import sys
 
 from mlr_desktop import __version__
+
+MATRIX_THREADS = "OPENBLAS_NUM_THREADS"
 
 _COMMANDS = {
     "regress": "Run a regression.",
@@ -36,6 +39,8 @@ def main() -> int:
         import multiprocessing
 
         multiprocessing.freeze_support()
+    # On a busy computer, numpy's threads wait for each other so much that a fit can take ten times as long.
+    os.environ.setdefault(MATRIX_THREADS, "1")
     # Collecting garbage among the imports, and again at exit, would add a fifth to a short run.
     gc.disable()
     try:

@@ -86,6 +86,11 @@ def test_overwriting_cells_takes_an_option(regress, tmp_path):
         (["--confidence", "100"], "below 100"),
         (["--x", "Sales"], "cannot also be an X"),
         (["--categorical", "Nothing"], "not in the model"),
+        (["--baseline", "Ads", "3"], "no baseline"),
+        (["--force", "Ads"], "needs --select"),
+        (["--by", "Sales"], "cannot also make the groups"),
+        (["--use-as", "Sales", "log", "--method", "logistic"], "needs Y as it is"),
+        (["--errors", "newey-west", "--newey-west-lag", "9" * 30], "less than the number of rows"),
     ],
 )
 def test_an_error_changes_no_file(options, message, regress, tmp_path, monkeypatch):

@@ -130,7 +130,10 @@ class Design:
         return sorted({known[folded(name)] for name in names})
 
 
-def build_design(data: Dataset, terms: Sequence[Term], request: RegressionRequest) -> Design:
+def build_design(
+    data: Dataset, terms: Sequence[Term], request: RegressionRequest, *, candidates: bool = False
+) -> Design:
+    """Without an intercept, no category among `candidates` may lean on another, which may not be chosen."""
     inputs = {factor.input.name: data[factor.input.name] for term in terms for factor in term}
     for variable in inputs.values():
         _refuse_id(variable)
@@ -158,7 +161,7 @@ def build_design(data: Dataset, terms: Sequence[Term], request: RegressionReques
                 [at for at in range(count) if count == 1 or rest not in present or at != baselines[name]]
                 or [None]
             )
-            if count and not rest:
+            if count and not rest and not candidates:
                 present.add(rest)
         _check_width(len(columns) + math.prod(map(len, choices)), inputs)
         for levels in (reverse[::-1] for reverse in itertools.product(*choices[::-1])):

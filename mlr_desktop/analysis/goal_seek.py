@@ -8,13 +8,14 @@ import numpy as np
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.what_if import Dial, Prediction, Values, WhatIf
 from mlr_desktop.workbook.cells import Floats
+from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, LAST_DAY
 from mlr_desktop.workbook.number_formats import has_calendar_date
 
 _MOST_ANSWERS = 2
 _MOST_TURNS = 24
 _ZOOMS, _ZOOM_POINTS = 14, 33
 _CLOSE = 1e-9
-_LAST_DAY = 2_957_003
+_LAST_DAY = LAST_DAY - DAYS_FROM_1900_TO_1904  # A date in either system.
 
 Gap = Callable[[Floats], Floats]
 

@@ -137,7 +137,10 @@ def fit_model(
     data: Dataset,
     terms: list[Term],
     progress: Progress,
+    *,
+    candidates: bool = False,
 ) -> Model:
+    """With `candidates`, this is the fit that a search chooses its terms from."""
     intercept = not request.constant_is_zero
     _check_row_count(data, terms, 1 + intercept)
     y, outcomes = (
@@ -145,7 +148,7 @@ def fit_model(
         if request.method == "logistic"
         else (_numeric(data, specification), ("", ""))
     )
-    design = build_design(data, terms, request)
+    design = build_design(data, terms, request, candidates=candidates)
     x = design.encode(design.own_values)
     # A search forwards never fits all candidates at once.
     if request.select in (None, "backward") and len(x) < x.shape[1] + intercept:
@@ -182,19 +185,19 @@ def fit_model(
     except ConvergenceError:
         raise Problem("The fit did not settle on an answer. Use fewer X columns, or more rows.") from None
     model = Model(request, specification, data, y, design, fit, estimates, huber, logistic, outcomes)
+    if not request.errors or candidates:
+        return model
     if request.errors == "newey-west" and (request.newey_west_lag or 0) >= fit.n:
         raise Problem(f"The Newey-West lag must be less than the number of rows, which is {fit.n:,}.")
-    if request.errors:
-        robust = robust_estimates(
-            fit,
-            request.errors,
-            lag=model.newey_west_lag,
-            order=model.time_order,
-            groups=model.series,
-            checkpoint=checkpoint,
-        )
-        model = replace(model, estimates=robust)
-    return model
+    robust = robust_estimates(
+        fit,
+        request.errors,
+        lag=model.newey_west_lag,
+        order=model.time_order,
+        groups=model.series,
+        checkpoint=checkpoint,
+    )
+    return replace(model, estimates=robust)
 
 
 def _numeric(data: Dataset, specification: Specification) -> Variable:

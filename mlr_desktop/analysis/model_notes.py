@@ -58,7 +58,9 @@ def _on_the_method(model: Model) -> list[str]:
         )
     if request.confidence < 1:
         level = request.confidence
-        sentences.append(f"The confidence level is only {level:g}%. If you meant {100 * level:g}%, enter {100 * level:g}.")
+        sentences.append(
+            f"The confidence level is only {level:g}%. If you meant {100 * level:g}%, enter {100 * level:g}."
+        )
     if specification.weights:
         sentences.append(
             f"Rows count in proportion to {quoted(specification.weights)} (weighted least squares)."

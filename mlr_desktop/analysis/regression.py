@@ -35,7 +35,7 @@ def run_regression(
     search = None
     if request.select:
         search = search_terms(
-            fit_model(replace(request, errors=None), specification, data, terms, fitting), fitting
+            fit_model(request, specification, data, terms, fitting, candidates=True), fitting
         )
         terms = [terms[index] for index in sorted(search.selected)]
     model = fit_model(request, specification, data, terms, fitting)

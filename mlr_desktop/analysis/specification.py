@@ -136,7 +136,9 @@ def specify(book: Workbook, request: RegressionRequest, progress: Progress) -> S
     weights, by, time, series = roles.values()
     for name, role in ((response.input.column, "Y"), (weights, "the weights"), (time, "the order of time")):
         if by == name != "":
-            raise Problem(f"{quoted(by)} gives {role}, so it cannot also make the groups. Choose another column.")
+            raise Problem(
+                f"{quoted(by)} gives {role}, so it cannot also make the groups. Choose another column."
+            )
     options = replace(request.data, categorical=(*request.data.categorical, *filter(None, [by])))
     data = read_dataset(book, finder, columns.sources, options, progress)
     for name in filter(None, (weights, time)):

@@ -149,12 +149,16 @@ class TermParser:
         in_backticks = re.fullmatch(r"`(.+)`", text, re.DOTALL)
         if column := (in_backticks and self._column_named(in_backticks[1])) or self._column_named(text):
             return Factor(Input(column))
-        if (power := re.fullmatch(r"(.+)\^\s*([1-9][0-9]?)", text, re.DOTALL)) and (base := self.factor(power[1])):
+        if (power := re.fullmatch(r"(.+)\^\s*([1-9][0-9]?)", text, re.DOTALL)) and (
+            base := self.factor(power[1])
+        ):
             return product([base] * int(power[2]))[0]
         if text.startswith("(") and text.endswith(")"):
             return self.factor(text[1:-1])
         for pattern, function in _FUNCTIONS:
-            if (call := re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL)) and (inner := self.factor(call[1])):
+            if (call := re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL)) and (
+                inner := self.factor(call[1])
+            ):
                 return inner.through(function, *map(int, call.groups()[1:]))
         return None
 

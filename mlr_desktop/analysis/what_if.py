@@ -149,7 +149,7 @@ class WhatIf:
     @property
     def notes(self) -> list[str]:
         model, notes = self.model, []
-        if model.specification.response.transform and not model.logistic:
+        if model.specification.response.transform:
             notes.append("The prediction is a median, not an average: half of such cases fall above it.")
         if self._left_out:
             notes.append(

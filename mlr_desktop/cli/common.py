@@ -51,7 +51,7 @@ class CommandParser(argparse.ArgumentParser):
         )
         add("--include-filtered", action="store_true", help="use rows that a filter hides")
         add("--where", **repeats("CONDITION", 'use only rows such as "Region = North" or "Price > 5"'))
-        add("--skip-row", type=int, **repeats("ROW", "leave out this row of the sheet"))
+        add("--skip-row", type=row_number, **repeats("ROW", "leave out this row of the sheet"))
         add("--date-order", choices=("dmy", "mdy", "ymd"), help="for text dates that can be read two ways")
         add("--decimal", choices=("point", "comma"), help="for text numbers that can be read two ways")
         add("--categorical", **repeats("NAME", "treat a column of numbers as categories"))
@@ -92,6 +92,12 @@ def repeats(metavar: str | tuple[str, ...], purpose: str) -> dict[str, Any]:
 
 def percentage(text: str) -> float:
     return float(text.removesuffix("%"))
+
+
+def row_number(text: str) -> int:
+    if (row := int(text)) < 1:
+        raise ValueError(text)
+    return row
 
 
 def data_options(arguments: argparse.Namespace) -> DataOptions:

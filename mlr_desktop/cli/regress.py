@@ -5,12 +5,16 @@ from dataclasses import fields
 from functools import partial
 from typing import Any, get_args
 
+from mlr_desktop.analysis.entries import folded
+from mlr_desktop.analysis.messages import quoted
+from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.regression import run_regression
 from mlr_desktop.analysis.request import Criterion, Errors, Method, RegressionRequest, Search, Use
 from mlr_desktop.cli.common import CommandParser, check_names, data_options, deliver, percentage, repeats
 from mlr_desktop.document.document import Document
 from mlr_desktop.report.record import regression_record
 from mlr_desktop.report.regression import regression_report
+from mlr_desktop.workbook.problems import Problem
 
 
 def _switch(purpose: str) -> dict[str, Any]:
@@ -93,6 +97,22 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
+def _check_all_took_effect(model: Model) -> None:
+    """An option that is quietly ignored gives another model than the one that was meant."""
+    request, specification = model.request, model.specification
+    y = specification.response.input.column
+    chosen = set(map(folded, (y, *specification.x)))
+    for name, _ in request.use_as:
+        if folded(name) not in chosen:
+            raise Problem(f"--use-as needs {quoted(name)} as --y or --x. In a --term, write it like log(a).")
+    categories = {folded(v.name) for v in specification.data.variables if v.levels is not None}
+    for name, _ in request.baselines:
+        if folded(name) not in categories and not (model.logistic and folded(name) == folded(y)):
+            raise Problem(f"{quoted(name)} holds numbers, so it has no baseline. Add it as --categorical.")
+    if request.forced and not request.select:
+        raise Problem("--force needs --select.")
+
+
 def run(argv: Sequence[str]) -> str:
     parser = _parser()
     arguments = parser.read(argv)
@@ -106,6 +126,7 @@ def run(argv: Sequence[str]) -> str:
     document = Document.open(arguments.file, conventions=request.data.conventions)
     result = run_regression(document.workbook, request)
     check_names(result.model.data, request.data, [name for name, _ in (*request.use_as, *request.baselines)])
+    _check_all_took_effect(result.model)
     return deliver(
         arguments, document, partial(regression_report, result), partial(regression_record, result)
     )

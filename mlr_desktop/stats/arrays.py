@@ -1,7 +1,7 @@
 """The types of this package, and the scaling that its solvers share."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,23 @@ Terms = Sequence[Sequence[int]]
 # Decorates a function in which 0/0 means undefined.
 quietly = np.errstate(all="ignore")
 
+_BLOCK_ROWS = 16_384
+# Bounds the memory in use and the wait between checkpoints when there are many columns.
+_BLOCK_CELLS = 2**20
 _LOWEST_EXPONENT = -1022  # Keeps 2**-exponent finite.
 _UNDERFLOW_TOLERANCE = 1e-9
 
 
 def carry_on() -> None:
     """The checkpoint that never cancels."""
+
+
+def row_blocks(n: int, checkpoint: Checkpoint, width: int = 1, most: int = _BLOCK_ROWS) -> Iterator[slice]:
+    """Runs of rows short enough to stay in the processor's cache, with a chance to cancel before each."""
+    height = min(most, max(width, _BLOCK_CELLS // max(width, 1)))
+    for start in range(0, n, height):
+        checkpoint()
+        yield slice(start, start + height)
 
 
 def ratio(numerator: float, denominator: float) -> float:

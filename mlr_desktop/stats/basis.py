@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from mlr_desktop.stats.arrays import Checkpoint, Floats, carry_on, quietly
+from mlr_desktop.stats.arrays import Checkpoint, Floats, carry_on, quietly, row_blocks
 from mlr_desktop.stats.least_squares import LeastSquaresFit, fit_least_squares
-
-_BLOCK_ROWS = 4096
 
 
 def orthonormal_basis(fit: LeastSquaresFit) -> Floats:
@@ -25,9 +23,7 @@ def project_out(basis: Floats, values: Floats) -> Floats:
 def row_leverage(fit: LeastSquaresFit, x: Floats, checkpoint: Checkpoint = carry_on) -> Floats:
     """x' inverse(X'X) x for any rows, each at weight 1."""
     squares = np.empty(len(x))
-    for start in range(0, len(x), _BLOCK_ROWS):
-        checkpoint()
-        rows = slice(start, start + _BLOCK_ROWS)
+    for rows in row_blocks(len(x), checkpoint, x.shape[1]):
         block = fit.design_times(x[rows], fit.inverse_factor)
         squares[rows] = np.einsum("ij,ij->i", block, block)
     return squares

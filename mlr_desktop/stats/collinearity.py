@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlr_desktop.stats.arrays import Floats
-from mlr_desktop.stats.problem import Problem
+from mlr_desktop.stats.scaled_system import ScaledSystem
 
 # Dependencies rounded to 15 digits score under 2e-14; NIST's Filip, which has full rank, scores 2.6e-10.
 DEPENDENCE_TOLERANCE = 1e-13
@@ -29,19 +29,19 @@ class Selection(NamedTuple):
     aliases: tuple[Alias, ...]
 
 
-def select_columns(problem: Problem) -> Selection:
+def select_columns(system: ScaledSystem) -> Selection:
     """Drop a column when its distance from the kept ones is within the rounding of those involved.
 
     Columns are not centred, because rounding is relative to a number's size and not to its spread.
     """
-    factor = _triangular_factor(problem)
+    factor = _triangular_factor(system)
     lengths = np.linalg.norm(factor, axis=0)
     triangle = np.zeros((len(factor), len(factor)))
     inverse = np.zeros_like(triangle)
     kept: list[int] = []
     aliases = []
-    for column in range(problem.width):
-        problem.checkpoint()
+    for column in range(system.width):
+        system.checkpoint()
         rank = len(kept)
         within, beyond = factor[:rank, column], factor[rank : column + 1, column]
         weights = _back_substitute(triangle[:rank, :rank], inverse[:rank, :rank], within)
@@ -55,16 +55,16 @@ def select_columns(problem: Problem) -> Selection:
             # A kept column takes part if the dependency would fail without it.
             distances_without = np.abs(weights) / np.linalg.norm(inverse[:rank, :rank], axis=1)
             partners = [kept[position] for position in np.flatnonzero(distances_without > rounding)]
-            uses_intercept = problem.intercept and 0 in partners
-            aliases.append(Alias(column - problem.intercept, _x_columns(problem, partners), uses_intercept))
-    return Selection(_x_columns(problem, kept), triangle[: len(kept), : len(kept)], tuple(aliases))
+            uses_intercept = system.intercept and 0 in partners
+            aliases.append(Alias(column - system.intercept, _x_columns(system, partners), uses_intercept))
+    return Selection(_x_columns(system, kept), triangle[: len(kept), : len(kept)], tuple(aliases))
 
 
-def _triangular_factor(problem: Problem) -> Floats:
+def _triangular_factor(system: ScaledSystem) -> Floats:
     """Householder R, with blocks merged in pairs so that rounding does not grow with the rows."""
     pending: list[Floats] = []
-    for count, rows in enumerate(problem.row_blocks(), start=1):
-        pending.append(_triangulate([problem.design(rows)]))
+    for count, rows in enumerate(system.row_blocks(), start=1):
+        pending.append(_triangulate([system.design(rows)]))
         while count % 2 == 0:
             pending[-2:] = [_triangulate(pending[-2:])]
             count //= 2
@@ -88,5 +88,5 @@ def _reflect_onto_first_row(block: Floats) -> None:
     block -= np.outer(normal, (normal @ block) * (2 / (normal @ normal)))
 
 
-def _x_columns(problem: Problem, design_columns: list[int]) -> tuple[int, ...]:
-    return tuple(column - problem.intercept for column in design_columns if column >= problem.intercept)
+def _x_columns(system: ScaledSystem, design_columns: list[int]) -> tuple[int, ...]:
+    return tuple(column - system.intercept for column in design_columns if column >= system.intercept)

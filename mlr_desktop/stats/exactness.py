@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlr_desktop.stats.arrays import Floats
-from mlr_desktop.stats.problem import Problem, Solution
+from mlr_desktop.stats.scaled_system import ScaledSystem, Solution
 
 # The most by which storing 15 significant digits changes a number, relative to its size.
 _STORAGE_ROUNDING = 5e-15
@@ -11,18 +11,18 @@ _STORAGE_ROUNDING = 5e-15
 _MAX_RELATIVE_NOISE = 1e-11
 
 
-def is_constant(problem: Problem, deviations: Floats) -> bool:
+def is_constant(system: ScaledSystem, deviations: Floats) -> bool:
     """Whether the response, with these deviations from its centre, has nothing to explain."""
-    return bool(np.linalg.norm(deviations) <= _STORAGE_ROUNDING * np.linalg.norm(problem.response.high))
+    return bool(np.linalg.norm(deviations) <= _STORAGE_ROUNDING * np.linalg.norm(system.response.high))
 
 
-def is_exact(problem: Problem, solution: Solution) -> bool:
+def is_exact(system: ScaledSystem, solution: Solution) -> bool:
     """Whether rounding the response and each term of the equation could cause all the residuals."""
-    df_residual = problem.n - problem.width
+    df_residual = system.n - system.width
     if df_residual == 0:
         return True
-    response_length = np.linalg.norm(problem.response.high)
+    response_length = np.linalg.norm(system.response.high)
     term_lengths = np.abs(solution.coefficients) @ solution.column_lengths
     rounding = _STORAGE_ROUNDING * (response_length + term_lengths)
-    ceiling = _MAX_RELATIVE_NOISE * response_length * np.sqrt(df_residual / problem.n)
+    ceiling = _MAX_RELATIVE_NOISE * response_length * np.sqrt(df_residual / system.n)
     return bool(np.linalg.norm(solution.residuals) <= min(rounding, ceiling))

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from mlr_desktop.stats.arrays import Floats
+from mlr_desktop.stats.arrays import Floats, row_blocks
 from mlr_desktop.stats.collinearity import DEPENDENCE_TOLERANCE
-from mlr_desktop.stats.problem import Problem, Solution
+from mlr_desktop.stats.scaled_system import ScaledSystem, Solution
 
 _MAX_VARIANCE_INFLATION = 1000.0
 _CENTRE_SAMPLE_ROWS = 1000
 _NEGLIGIBLE_RESIDUAL_CHANGE = 1e-11
 
 
-def solve_by_gram(problem: Problem) -> Solution | None:
+def solve_by_gram(system: ScaledSystem) -> Solution | None:
     """Solve to about 12 digits, or return None if the columns are too nearly collinear for that."""
-    centres, response_centre = _rough_centres(problem)
-    response = problem.weigh(problem.unweighted_response.high - response_centre)
-    gram, moments = _cross_products(problem, centres, response)
+    centres, response_centre = _rough_centres(system)
+    response = system.weigh(system.unweighted_response.high - response_centre)
+    gram, moments = _cross_products(system, centres, response)
     centred_inverse = _inverse_factor(gram)
     if centred_inverse is None:
         return None
@@ -27,38 +27,38 @@ def solve_by_gram(problem: Problem) -> Solution | None:
         return None
 
     estimate = centred_inverse @ (moments @ centred_inverse)
-    residuals, moments = _subtract_fit(problem, centres, response, estimate)
+    residuals, moments = _subtract_fit(system, centres, response, estimate)
     step = moments @ centred_inverse
     correction = centred_inverse @ step
     # Only in a nearly exact fit does the correction show in the residuals and deserve another pass.
     if np.linalg.norm(step) > _NEGLIGIBLE_RESIDUAL_CHANGE * np.linalg.norm(residuals):
-        residuals, _ = _subtract_fit(problem, centres, residuals, correction)
+        residuals, _ = _subtract_fit(system, centres, residuals, correction)
     coefficients = _uncentre(estimate + correction, centres)
     coefficients[0] += response_centre
     return Solution(coefficients, residuals, inverse_factor, column_lengths)
 
 
-def _rough_centres(problem: Problem) -> tuple[Floats, float]:
+def _rough_centres(system: ScaledSystem) -> tuple[Floats, float]:
     """Means of a sample of rows, which saves a pass. The column of ones absorbs what they miss."""
-    if not problem.intercept:
-        return np.zeros(problem.width), 0.0
-    sample = slice(None, None, max(1, problem.n // _CENTRE_SAMPLE_ROWS))
-    centres = problem.mean(problem.unweighted_design(sample), sample)
+    if not system.intercept:
+        return np.zeros(system.width), 0.0
+    sample = slice(None, None, max(1, system.n // _CENTRE_SAMPLE_ROWS))
+    centres = system.mean(system.unweighted_design(sample), sample)
     centres[0] = 0.0
-    return centres, float(problem.mean(problem.unweighted_response.high[sample], sample))
+    return centres, float(system.mean(system.unweighted_response.high[sample], sample))
 
 
-def _centred_design(problem: Problem, rows: slice, centres: Floats) -> Floats:
-    block = problem.unweighted_design(rows)
+def _centred_design(system: ScaledSystem, rows: slice, centres: Floats) -> Floats:
+    block = system.unweighted_design(rows)
     block -= centres
-    return problem.weigh(block, rows)
+    return system.weigh(block, rows)
 
 
-def _cross_products(problem: Problem, centres: Floats, response: Floats) -> tuple[Floats, Floats]:
-    gram = np.zeros((problem.width, problem.width))
-    moments = np.zeros(problem.width)
-    for rows in problem.row_blocks():
-        block = _centred_design(problem, rows, centres)
+def _cross_products(system: ScaledSystem, centres: Floats, response: Floats) -> tuple[Floats, Floats]:
+    gram = np.zeros((system.width, system.width))
+    moments = np.zeros(system.width)
+    for rows in row_blocks(system.n, system.checkpoint, system.width):
+        block = _centred_design(system, rows, centres)
         gram += block.T @ block
         moments += response[rows] @ block
     return gram, moments
@@ -76,13 +76,13 @@ def _inverse_factor(gram: Floats) -> Floats | None:
 
 
 def _subtract_fit(
-    problem: Problem, centres: Floats, response: Floats, coefficients: Floats
+    system: ScaledSystem, centres: Floats, response: Floats, coefficients: Floats
 ) -> tuple[Floats, Floats]:
     """The residuals, and their products with the centred columns."""
-    residuals = np.empty(problem.n)
-    moments = np.zeros(problem.width)
-    for rows in problem.row_blocks():
-        block = _centred_design(problem, rows, centres)
+    residuals = np.empty(system.n)
+    moments = np.zeros(system.width)
+    for rows in row_blocks(system.n, system.checkpoint, system.width):
+        block = _centred_design(system, rows, centres)
         residuals[rows] = response[rows] - block @ coefficients
         moments += residuals[rows] @ block
     return residuals, moments

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlr_desktop.stats.arrays import Checkpoint, Floats, carry_on, quietly, ratio, row_lengths
+from mlr_desktop.stats.arrays import Checkpoint, Floats, carry_on, quietly, ratio, row_blocks, row_lengths
 from mlr_desktop.stats.basis import row_leverage
 from mlr_desktop.stats.least_squares import LeastSquaresFit
 
@@ -47,16 +47,16 @@ def unexplained_share(share: Floats) -> Floats:
 @quietly
 def observations(fit: LeastSquaresFit, checkpoint: Checkpoint = carry_on) -> Observations:
     hat = leverage(fit, checkpoint)
-    rest = unexplained_share(hat)
-    standardized = fit.weighted_residuals / (fit.residual_sd * np.sqrt(rest))
-    squares = np.square(standardized)
-    studentized = standardized * np.sqrt(
-        ratio(fit.df_residual - 1, fit.df_residual) / unexplained_share(squares / fit.df_residual)
-    )
-    if fit.df_residual < 2:
-        studentized[:] = np.nan
-    odds = hat / rest
-    cooks_d = squares * odds / fit.width
-    return Observations(
-        fit.fitted, fit.residuals, hat, standardized, studentized, cooks_d, studentized * np.sqrt(odds)
-    )
+    standardized, studentized, cooks_d, dffits = np.empty((4, fit.n))
+    residuals = fit.weighted_residuals
+    deletion = ratio(fit.df_residual - 1, fit.df_residual) if fit.df_residual > 1 else math.nan
+    for rows in row_blocks(fit.n, checkpoint):
+        rest = unexplained_share(hat[rows])
+        standardized[rows] = residuals[rows] / (fit.residual_sd * np.sqrt(rest))
+        squares, odds = np.square(standardized[rows]), hat[rows] / rest
+        studentized[rows] = standardized[rows] * np.sqrt(
+            deletion / unexplained_share(squares / fit.df_residual)
+        )
+        cooks_d[rows] = squares * odds / fit.width
+        dffits[rows] = studentized[rows] * np.sqrt(odds)
+    return Observations(fit.fitted, fit.residuals, hat, standardized, studentized, cooks_d, dffits)

@@ -12,7 +12,7 @@ from mlr_desktop.stats.exactness import is_constant, is_exact
 from mlr_desktop.stats.gram_solver import solve_by_gram
 from mlr_desktop.stats.layout import Layout
 from mlr_desktop.stats.precise_solver import solve_precisely
-from mlr_desktop.stats.problem import Powers, Problem, Solution, pose_problem
+from mlr_desktop.stats.scaled_system import Powers, ScaledSystem, Solution, scale_system
 
 __all__ = ["Alias", "LeastSquaresFit", "fit_least_squares"]
 
@@ -127,56 +127,56 @@ def fit_least_squares(
     OverflowError
         If a result is too large or too small for double precision.
     """
-    problem = pose_problem(x, y, intercept, weights, powers or {}, checkpoint)
-    if solution := _solve_quickly(problem):
-        return _summarise(problem, solution, (), y, weights)
-    kept, triangle, aliases = select_columns(problem)
-    problem = replace(problem, columns=kept)
+    system = scale_system(x, y, intercept, weights, powers or {}, checkpoint)
+    if solution := _solve_quickly(system):
+        return _summarise(system, solution, (), y, weights)
+    kept, triangle, aliases = select_columns(system)
+    system = replace(system, columns=kept)
     # What remains after a dummy trap is usually well conditioned.
-    solution = _solve_quickly(problem) if aliases else None
-    return _summarise(problem, solution or solve_precisely(problem, triangle), aliases, y, weights)
+    solution = _solve_quickly(system) if aliases else None
+    return _summarise(system, solution or solve_precisely(system, triangle), aliases, y, weights)
 
 
-def _solve_quickly(problem: Problem) -> Solution | None:
-    return solve_by_gram(problem) if not problem.is_small and 0 < problem.width < problem.n else None
+def _solve_quickly(system: ScaledSystem) -> Solution | None:
+    return solve_by_gram(system) if not system.is_small and 0 < system.width < system.n else None
 
 
 def _summarise(
-    problem: Problem, solution: Solution, aliases: tuple[Alias, ...], y: Floats, weights: Floats | None
+    system: ScaledSystem, solution: Solution, aliases: tuple[Alias, ...], y: Floats, weights: Floats | None
 ) -> LeastSquaresFit:
     """Derive the statistics in scaled units, where nothing overflows, then restore the user's units."""
-    response = problem.unweighted_response.high
+    response = system.unweighted_response.high
     coefficients = solution.coefficients
-    deviations = _deviations(problem)
-    constant = is_constant(problem, deviations)
+    deviations = _deviations(system)
+    constant = is_constant(system, deviations)
     if constant:
-        deviations = np.zeros(problem.n)
-        coefficients = np.zeros(problem.width)
-        coefficients[: problem.intercept] = response[0]
-    exact = constant or is_exact(problem, solution)
-    residuals = np.zeros(problem.n) if exact else solution.residuals
+        deviations = np.zeros(system.n)
+        coefficients = np.zeros(system.width)
+        coefficients[: system.intercept] = response[0]
+    exact = constant or is_exact(system, solution)
+    residuals = np.zeros(system.n) if exact else solution.residuals
 
-    df_residual = problem.n - problem.width
+    df_residual = system.n - system.width
     ss_residual = _sum_of_squares(residuals)
     # Summed directly, because total minus residual cancels when the fit is poor.
-    ss_regression = _sum_of_squares(deviations - residuals) if problem.columns else 0.0
+    ss_regression = _sum_of_squares(deviations - residuals) if system.columns else 0.0
     residual_sd = math.sqrt(ratio(ss_residual, df_residual))
     standard_errors = residual_sd * np.linalg.norm(solution.inverse_factor, axis=1)
 
-    y_exponent, x_exponents = problem.response_exponent, problem.design_exponents
+    y_exponent, x_exponents = system.response_exponent, system.design_exponents
     sums = np.array([ss_regression, ss_residual, ss_regression + ss_residual])
     # An effect that is only rounding may underflow, but the residual sum is a divisor and may not.
-    sums = restore_scale(sums, 2 * (y_exponent + problem.weight_exponent), negligible=_EPSILON * ss_residual)
-    if problem.root_weights is not None:
-        residuals = residuals / problem.root_weights
-    factor_exponents = -x_exponents[:, None] - problem.weight_exponent
+    sums = restore_scale(sums, 2 * (y_exponent + system.weight_exponent), negligible=_EPSILON * ss_residual)
+    if system.root_weights is not None:
+        residuals = residuals / system.root_weights
+    factor_exponents = -x_exponents[:, None] - system.weight_exponent
     return LeastSquaresFit(
-        x=problem.x,
+        x=system.x,
         y=y,
         weights=weights,
-        n=problem.n,
-        intercept=problem.intercept,
-        kept=problem.columns,
+        n=system.n,
+        intercept=system.intercept,
+        kept=system.columns,
         aliases=aliases,
         coefficients=restore_scale(coefficients, y_exponent - x_exponents, negligible=_EPSILON),
         standard_errors=restore_scale(standard_errors, y_exponent - x_exponents),
@@ -185,22 +185,24 @@ def _summarise(
         ss_regression=float(sums[0]),
         ss_residual=float(sums[1]),
         ss_total=float(sums[2]),
-        df_regression=len(problem.columns),
+        df_regression=len(system.columns),
         df_residual=df_residual,
-        df_total=problem.n - problem.intercept,
+        df_total=system.n - system.intercept,
         exact=exact,
         inverse_factor=restore_scale(solution.inverse_factor, factor_exponents, negligible=_EPSILON),
     )
 
 
-def _deviations(problem: Problem) -> Floats:
+def _deviations(system: ScaledSystem) -> Floats:
     """The response about its mean, or about zero without an intercept."""
-    response, corrections = problem.unweighted_response
-    if not problem.intercept:
-        return problem.response.high
-    deviations = (response - problem.mean(response)) + corrections
+    response, corrections = system.unweighted_response
+    if not system.intercept:
+        return system.response.high
+    deviations = response - system.mean(response)
+    deviations += corrections
     # The first mean was rounded, which matters beside a small spread.
-    return problem.weigh(deviations - problem.mean(deviations))
+    deviations -= system.mean(deviations)
+    return system.weigh(deviations)
 
 
 def _sum_of_squares(values: Floats) -> float:

@@ -13,7 +13,7 @@ from mlr_desktop.stats.double_double import (
     slice_below,
     slice_columns,
 )
-from mlr_desktop.stats.problem import Problem, Solution
+from mlr_desktop.stats.scaled_system import ScaledSystem, Solution
 
 # A sweep gains about three digits on the worst columns that are kept, and fifteen on ordinary ones.
 _MAX_SWEEPS = 8
@@ -22,15 +22,15 @@ _CONVERGED = 1e-20
 _ARITHMETIC_NOISE = 1e-26
 
 
-def solve_precisely(problem: Problem, triangle: Floats) -> Solution:
-    """Solve a problem of full rank, given the Householder R of its design matrix."""
-    inverse_factor = _corrected_inverse(problem, triangle)
-    response_length = np.linalg.norm(problem.response.high)
-    residuals = DoubleDouble(problem.response.high.copy(), problem.response.low.copy())
-    coefficients = np.zeros(problem.width)
-    correction = np.zeros(problem.width)
+def solve_precisely(system: ScaledSystem, triangle: Floats) -> Solution:
+    """Solve a system of full rank, given the Householder R of its design matrix."""
+    inverse_factor = _corrected_inverse(system, triangle)
+    response_length = np.linalg.norm(system.response.high)
+    residuals = DoubleDouble(system.response.high.copy(), system.response.low.copy())
+    coefficients = np.zeros(system.width)
+    correction = np.zeros(system.width)
     for _ in range(_MAX_SWEEPS):
-        step = _subtract_fit(problem, residuals, correction) @ inverse_factor
+        step = _subtract_fit(system, residuals, correction) @ inverse_factor
         correction = inverse_factor @ step
         coefficients += correction
         if np.linalg.norm(step) <= _CONVERGED * response_length:
@@ -41,27 +41,27 @@ def solve_precisely(problem: Problem, triangle: Floats) -> Solution:
     return Solution(coefficients, residuals.high, inverse_factor, np.linalg.norm(triangle, axis=0))
 
 
-def _sliced_blocks(problem: Problem) -> Iterator[tuple[slice, Sliced]]:
-    for rows in problem.row_blocks():
-        yield rows, slice_below(1.0, problem.design(rows), problem.design_corrections(rows))
+def _sliced_blocks(system: ScaledSystem) -> Iterator[tuple[slice, Sliced]]:
+    for rows in system.row_blocks():
+        yield rows, slice_below(1.0, system.design(rows), system.design_corrections(rows))
 
 
-def _corrected_inverse(problem: Problem, triangle: Floats) -> Floats:
+def _corrected_inverse(system: ScaledSystem, triangle: Floats) -> Floats:
     """X R^-1 would be orthonormal but for the errors in R, so its Cholesky factor removes them."""
     inverse = np.asarray(np.linalg.inv(triangle), dtype=np.float64)
     sliced_inverse = slice_columns(inverse)
     gram = np.zeros_like(inverse)
-    for _, block in _sliced_blocks(problem):
+    for _, block in _sliced_blocks(system):
         basis = matrix_product(block, sliced_inverse).high
         gram += basis.T @ basis
     return inverse @ np.linalg.inv(np.linalg.cholesky(gram, upper=True))
 
 
-def _subtract_fit(problem: Problem, residuals: DoubleDouble, coefficients: Floats) -> Floats:
+def _subtract_fit(system: ScaledSystem, residuals: DoubleDouble, coefficients: Floats) -> Floats:
     """Take X @ coefficients from the residuals in place, and return their products with the columns."""
     negated = slice_columns(-coefficients)
-    moments = DoubleDouble(np.zeros(problem.width), np.zeros(problem.width))
-    for rows, block in _sliced_blocks(problem):
+    moments = DoubleDouble(np.zeros(system.width), np.zeros(system.width))
+    for rows, block in _sliced_blocks(system):
         before = DoubleDouble(residuals.high[rows], residuals.low[rows])
         after = add(before, matrix_product(block, negated))
         residuals.high[rows], residuals.low[rows] = after

@@ -3,6 +3,8 @@
 from datetime import date, datetime, time, timedelta
 
 DAYS_FROM_1900_TO_1904 = 1462
+LAST_DAY = 2_958_465
+"""31 December 9999, counted from 1900."""
 _ORIGIN = datetime(1899, 12, 30)
 _FIRST_OF_MARCH_1900 = 61
 

@@ -1,10 +1,14 @@
 """The statistics alone, on independent normal columns, beside statsmodels if it is installed."""
 
 import importlib.util
+import os
+import subprocess
+import sys
 import timeit
 
 import numpy as np
 
+from mlr_desktop.__main__ import MATRIX_THREADS
 from mlr_desktop.stats.best_subsets import best_subsets
 from mlr_desktop.stats.effect_sizes import effect_sizes
 from mlr_desktop.stats.inference import classical_estimates, coefficient_table
@@ -51,14 +55,28 @@ def show(label, taken, remark=""):
 
 
 def run(_folder):
-    print("\nFit, inference, leverage, Cook's distance and VIF on 1,000,000 x 20")
-    x, y = table(1_000_000, 20)
-    show("MLR Desktop", ours := seconds(diagnose, x, y))
+    """We run on one thread, as the program does. statsmodels keeps numpy's usual threads."""
+    theirs = []
     if importlib.util.find_spec("statsmodels"):
-        theirs = seconds(diagnose_with_statsmodels, np.column_stack([np.ones(len(y)), x]), y)
+        x, y = table(1_000_000, 20)
+        theirs = [str(seconds(diagnose_with_statsmodels, np.column_stack([np.ones(len(y)), x]), y))]
+    sys.stdout.flush()
+    subprocess.run(
+        [sys.executable, "-m", __name__, *theirs], env=os.environ | {MATRIX_THREADS: "1"}, check=True
+    )
+
+
+def time_ours(theirs=None):
+    print("\nFit, inference, leverage, Cook's distance and VIF on 1,000,000 x 20")
+    show("MLR Desktop", ours := seconds(diagnose, *table(1_000_000, 20)))
+    if theirs:
         show("statsmodels, without VIF", theirs, f"{theirs / ours:.1f} x our time (target: 5 x)")
     print("\nFit and choose variables on 100,000 rows")
     for effect, outcome in enumerate(["few enter", "all enter"]):
         taken = seconds(search, select_terms, *table(100_000, 100, effect), "stepwise")
         show(f"Stepwise over 100, {outcome}", taken, "(target: 1 s)")
     show("Best subsets of 20", seconds(search, best_subsets, *table(100_000, 20)), "(target: 2 s)")
+
+
+if __name__ == "__main__":
+    time_ours(*map(float, sys.argv[1:]))

@@ -82,3 +82,10 @@ def test_huber_when_most_rows_are_exact():
     assert_allclose(fit.estimates.estimate, [1, 2])
     assert fit.scale == 0
     assert np.isnan(fit.estimates.se).all()
+
+
+def test_huber_settles_where_plain_passes_only_creep():
+    """Plain passes take about 0.3% off the scale each time, on their way to a line through two rows."""
+    fit = fit_huber(np.array([[1.3], [0.1], [-1.1]]), np.array([2.2, -0.3, -0.6]), intercept=True)
+    assert fit.scale == 0
+    assert_allclose(np.sort(abs(fit.residuals))[:2], 0, atol=1e-9)

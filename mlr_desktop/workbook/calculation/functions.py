@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from mlr_desktop.workbook.cells import CellError, Value
-from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, serial_of
+from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, LAST_DAY, serial_of
 from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS
 from mlr_desktop.workbook.number_formats import format_value, is_date_format
 
@@ -47,7 +47,6 @@ _GIVE_DATES = {"DATE", "EDATE", "EOMONTH", "WORKDAY"}
 _MAX_COUNT = 100_000
 # Before March 1900, Excel's calendar has a day that the engine's lacks.
 _FIRST_SAFE_DAY = 61
-_LAST_DAY = 2_958_465
 _SECONDS_A_DAY = 86_400
 _DATE_PARTS_OF_BLANK = {"YEAR": 1900.0, "MONTH": 1.0, "DAY": 0.0}
 
@@ -204,7 +203,7 @@ class Functions:
         return self._engine.compute(name, day)
 
     def _time_part(self, name: str, time: float) -> Value:
-        if not 0 <= time < _LAST_DAY + 1:
+        if not 0 <= time < LAST_DAY + 1:
             return NUM
         # Excel goes to the nearest second, and the engine to the one before.
         seconds = int(time % 1 * _SECONDS_A_DAY + 0.5) % _SECONDS_A_DAY
@@ -236,7 +235,7 @@ class Functions:
         if re.search(r"[^\W\dydmhs]|[*_\[]", re.sub(r'"[^"]*"|\\.|am/pm|e\+', "", code.lower())):
             raise Marked(f'uses TEXT with the format "{code[:40]}"')
         number = number_in(value, self._date1904) if isinstance(value, str) else value or 0.0
-        if number is not None and is_date_format(code) and not 0 <= number <= _LAST_DAY - self._epoch:
+        if number is not None and is_date_format(code) and not 0 <= number <= LAST_DAY - self._epoch:
             return VALUE
         shown = str(value) if number is None else number
         return format_value(shown, code, date1904=self._date1904).text if code else ""
@@ -252,7 +251,7 @@ class Functions:
         return float(int(number))
 
     def _date(self, value: Value) -> float:
-        if not 0 <= (number := self._number(value)) < _LAST_DAY + 1 - self._epoch:
+        if not 0 <= (number := self._number(value)) < LAST_DAY + 1 - self._epoch:
             raise Failed(NUM)
         return float(int(number) + self._epoch)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlr_desktop.stats.arrays import Checkpoint, Exponents, Floats, bounding_exponents
+from mlr_desktop.stats.arrays import Checkpoint, Exponents, Floats, bounding_exponents, row_blocks
 from mlr_desktop.stats.decimals import decimal_corrections, power_corrections
 from mlr_desktop.stats.double_double import MAX_EXACT_TERMS, DoubleDouble, multiply
 
@@ -15,12 +15,10 @@ Powers = Mapping[int, tuple[Floats, int]]
 
 # Up to this many cells, the last digit costs only milliseconds.
 _SMALL_CELLS = 50_000
-# Bounds the memory in use and the wait between checkpoints when there are many columns.
-_BLOCK_CELLS = 2**20
 
 
 @dataclass(frozen=True)
-class Problem:
+class ScaledSystem:
     """The design matrix is a column of ones, if there is an intercept, then `columns` of x.
 
     It is never held whole. Its columns and the response are scaled by powers of two to magnitudes
@@ -58,10 +56,8 @@ class Problem:
         return np.pad(self.x_exponents[list(self.columns)], (int(self.intercept), 0))
 
     def row_blocks(self) -> Iterator[slice]:
-        height = min(MAX_EXACT_TERMS, max(self.width, _BLOCK_CELLS // max(self.width, 1)))
-        for start in range(0, self.n, height):
-            self.checkpoint()
-            yield slice(start, start + height)
+        """Short enough for exact sums of products."""
+        return row_blocks(self.n, self.checkpoint, self.width, MAX_EXACT_TERMS)
 
     def design(self, rows: slice) -> Floats:
         """A fresh copy of these rows of the design matrix."""
@@ -80,7 +76,7 @@ class Problem:
         return np.average(values, axis=0, weights=weights)
 
     def design_corrections(self, rows: slice) -> Floats | None:
-        """What to add to `design(rows)` to get the typed decimals. Only small problems keep these."""
+        """What to add to `design(rows)` to get the typed decimals. Only small systems keep these."""
         if self.x_corrections is None:
             return None
         corrections = self._scale(self.x_corrections[rows], intercept_value=0.0)
@@ -101,7 +97,7 @@ class Problem:
 
 
 class Solution(NamedTuple):
-    """What a solver finds, in the scaled units of its problem."""
+    """What a solver finds, in the scaled units of its system."""
 
     coefficients: Floats
     residuals: Floats
@@ -109,9 +105,9 @@ class Solution(NamedTuple):
     column_lengths: Floats
 
 
-def pose_problem(
+def scale_system(
     x: Floats, y: Floats, intercept: bool, weights: Floats | None, powers: Powers, checkpoint: Checkpoint
-) -> Problem:
+) -> ScaledSystem:
     small = x.size <= _SMALL_CELLS
     y_exponent = bounding_exponents(y)
     y_scale = np.ldexp(1.0, -y_exponent)
@@ -125,7 +121,7 @@ def pose_problem(
         weight_exponent = int(bounding_exponents(root_weights))
         root_weights = np.ldexp(root_weights, -weight_exponent)
         response = _weigh_precisely(unweighted, root_weights)
-    return Problem(
+    return ScaledSystem(
         x=x,
         columns=tuple(range(x.shape[1])),
         intercept=intercept,
