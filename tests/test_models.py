@@ -272,3 +272,10 @@ def test_predictions_go_beside_their_own_rows(regress, tmp_path):
             else (None, None)
         )
         assert (predicted, residual) == pytest.approx(wanted)
+
+
+def test_a_lag_never_bridges_a_skipped_row(regress, tmp_path):
+    rows = [[row * row % 7 + row, row * row] for row in range(2, 14)]
+    path = write_workbook(tmp_path / "book.xlsx", [["Y", "X"], *rows])
+    found = regress(path, "--y", "Y", "--term", "lag(X)", "--skip-row", 6, "--residuals", "--json")
+    assert found["residual_output"]["row"] == [3, 4, 5, *range(8, 14)]

@@ -58,7 +58,7 @@ def forecast(book: Workbook, model: Model) -> list[Forecasts]:
 def _other_range(book: Workbook, model: Model) -> Dataset:
     request, specification = model.request, model.specification
     inputs = {factor.input for term in model.design.terms for factor in term}
-    timeline = specification.timeline
+    timeline = replace(specification.timeline, skipped_rows=())
     needed = [source.column for source in sorted(inputs)]
     if any(source.lag for source in inputs):
         needed += [*filter(None, [timeline.time]), *timeline.series]

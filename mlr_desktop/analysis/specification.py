@@ -148,7 +148,8 @@ def specify(book: Workbook, request: RegressionRequest, progress: Progress) -> S
                 data[name].source.reference,
             )
 
-    timeline = Timeline(time or None, tuple(dict.fromkeys(filter(None, (by, series)))), book.date1904)
+    splitting = tuple(dict.fromkeys(filter(None, (by, series))))
+    timeline = Timeline(time or None, splitting, book.date1904, request.data.skipped_rows)
     data = _with_derived_inputs(data, terms, timeline)
     if request.second_order:
         terms = _with_second_order(terms, data)

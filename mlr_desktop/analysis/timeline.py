@@ -26,6 +26,8 @@ class Timeline:
     time: str | None
     series: tuple[str, ...]
     date1904: bool
+    skipped_rows: tuple[int, ...] = ()
+    """As the sheet numbers them. Without `time`, only these tell where a period is missing."""
 
     def series_of(self, data: Dataset) -> Integers | None:
         """A number for each row's series, or None if all rows are one."""
@@ -101,7 +103,8 @@ class Timeline:
             moments, which = np.unique(time.values[placed], return_inverse=True)
             periods = self._periods(time, moments)[which]
         else:
-            periods = labels.argsort(kind="stable").argsort()
+            gaps = np.searchsorted(sorted(self.skipped_rows), data.rows[placed] + 1)
+            periods = labels.argsort(kind="stable").argsort() + lag * gaps
         keys = labels * (periods.max(initial=0) + lag + 1) + periods
         order = keys.argsort(kind="stable")
         ordered = keys[order]

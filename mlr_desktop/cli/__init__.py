@@ -51,8 +51,11 @@ def main(argv: Sequence[str]) -> int:
         sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
         sys.stdout.flush()
     except OSError as error:
-        # The reader has gone, which Windows reports as an invalid argument.
-        if error.errno not in (errno.EPIPE, errno.EINVAL):
-            raise
+        # Otherwise Python would try to print the rest as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader that has gone is no fault. Windows reports it as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            message = f"The results could not be printed: {error.strerror}. Any --output has been saved."
+            print(f"mlr-desktop: {message}", file=sys.stderr)
+            return 1
     return 0

@@ -95,9 +95,9 @@ def percentage(text: str) -> float:
 
 
 def row_number(text: str) -> int:
-    if (row := int(text)) < 1:
-        raise ValueError(text)
-    return row
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a row number')
+    return int(text)
 
 
 def data_options(arguments: argparse.Namespace) -> DataOptions:
