@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from mlr_desktop.analysis.findings import Findings, find
 from mlr_desktop.analysis.forecast import Forecasts
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.regression import RegressionResult
@@ -26,7 +25,7 @@ def regression_record(result: RegressionResult) -> Record:
     record = _model_record(model)
     record |= {"dropped_rows": model.data.dropped_rows + 1, "notes": [note.text for note in result.notes]}
     if request.findings:
-        record["findings"] = _findings_record(find(result))
+        record["findings"] = _findings_record(result)
     if result.search:
         record |= _search_record(result.search, model)
     if request.diagnostics or request.test_block:
@@ -78,7 +77,10 @@ def _model_record(model: Model) -> Record:
     return record
 
 
-def _findings_record(findings: Findings) -> Record:
+def _findings_record(result: RegressionResult) -> Record:
+    from mlr_desktop.analysis.findings import find
+
+    findings = find(result)
     return {
         "headline": findings.headline,
         "equation": findings.equation,

@@ -2,11 +2,8 @@
 
 from functools import partial
 
-from mlr_desktop.analysis.findings import find
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.regression import RegressionResult
-from mlr_desktop.report.findings import findings_page
-from mlr_desktop.report.calculator import calculator_page
 from mlr_desktop.report.forecasts import forecasts_page
 from mlr_desktop.report.groups import groups_page
 from mlr_desktop.report.page import Page
@@ -16,13 +13,16 @@ from mlr_desktop.workbook.progress import Progress, unwatched
 
 
 def regression_report(result: RegressionResult, progress: Progress = unwatched) -> Report:
-    model = result.model
+    """The optional pages are imported only when asked for, to keep the start quick."""
+    model, findings = result.model, None
     pages: dict[str, Page] = {}
-    findings = find(result, progress) if model.request.findings else None
-    if findings:
+    if model.request.findings:
+        from mlr_desktop.analysis.findings import find
+        from mlr_desktop.report.findings import findings_page
+
+        findings = find(result, progress)
         pages["Findings"] = findings_page(model, findings)
     if model.request.diagnostics or model.request.select or model.request.test_block:
-        # Loaded only when asked for, to keep the start quick.
         from mlr_desktop.report.details import details_page
 
         pages["Details"] = details_page(result, progress)
@@ -31,6 +31,8 @@ def regression_report(result: RegressionResult, progress: Progress = unwatched) 
     if result.groups:
         pages["Groups"] = groups_page(result)
     if model.request.calculator:
+        from mlr_desktop.report.calculator import calculator_page
+
         pages["Calculator"] = calculator_page(model)
     progress(1)
     beside = _side_columns(model) if model.request.beside_data else []

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mlr_desktop.analysis.dataset import Dataset
-from mlr_desktop.analysis.findings.parts import Findings
 from mlr_desktop.analysis.messages import Note
 from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.report.page import Page
 from mlr_desktop.workbook.cells import Floats, Indexes
+
+if TYPE_CHECKING:
+    from mlr_desktop.analysis.findings import Findings
 
 Origin = tuple[int, int]
 
@@ -35,4 +37,4 @@ class Report:
     """By the word that ends their sheet's name."""
     beside: list[SideColumn] = field(default_factory=list)
     regression: RegressionResult | None = None
-    findings: Findings | None = None
+    findings: "Findings | None" = None
