@@ -56,5 +56,6 @@ def _nested_tests(page: Page, top: int, comparison: Comparison) -> int:
     )
     for entry in comparison.nested:
         verdict = "clearly improves the fit" if entry.test.p < 0.05 else "gives no clear improvement"
-        row = page.put_paragraph(row, 0, f"Adding {listed(entry.added)} to {entry.smaller} {verdict}.", _LINE)
+        sentence = f"{entry.larger}: adding {listed(entry.added)} to {entry.smaller} {verdict}."
+        row = page.put_paragraph(row, 0, sentence, _LINE)
     return row + 1

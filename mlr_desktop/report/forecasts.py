@@ -8,7 +8,7 @@ from mlr_desktop.analysis.model import Model
 from mlr_desktop.report.formats import format_among
 from mlr_desktop.report.notes import put_notes
 from mlr_desktop.report.page import PLAIN, TITLE, Page, numeric
-from mlr_desktop.workbook.number_formats import format_value
+from mlr_desktop.workbook.number_formats import format_value, has_calendar_date
 from mlr_desktop.workbook.styles import Alignment, Font
 
 _REMARK = PLAIN._replace(font=Font(color="9C5700"), alignment=Alignment("left", indent=1))
@@ -71,7 +71,7 @@ def forecast_sentences(model: Model, tables: list[Forecasts]) -> list[str]:
     for table in tables:
         found = table.in_own_units
         limits = (found.ci_lower, found.ci_upper) if model.logistic else (found.pi_lower, found.pi_upper)
-        for at, row in enumerate(table.rows[: _MOST_SENTENCES - len(sentences)].tolist()):
+        for at in range(min(len(table.rows), _MOST_SENTENCES - len(sentences))):
             figures = [float(values[at]) for values in (found.fit, *limits)]
             fit, low, high = (format_value(figure, code).text.strip() for figure in figures)
             sentence = (
@@ -82,9 +82,21 @@ def forecast_sentences(model: Model, tables: list[Forecasts]) -> list[str]:
                 else f" {fit}, likely between {low} and {high}."
             )
             remark = table.remarks[table.remark_of_row[at]]
-            sentences.append(f"Row {row + 1}:{sentence}{f' {remark}.' if remark else ''}")
+            sentences.append(f"{_row_name(model, table, at)}:{sentence}{f' {remark}.' if remark else ''}")
     more = sum(len(table.rows) for table in tables) - len(sentences)
     return [*sentences, f"The other {more:,} are on the Forecasts sheet."] if more else sentences
+
+
+def _row_name(model: Model, table: Forecasts, at: int) -> str:
+    """With its date, if it has one."""
+    date1904 = model.specification.timeline.date1904
+    dates = [
+        format_value(float(variable.values[at]), variable.number_format, date1904=date1904).text
+        for variable in table.inputs
+        if variable.levels is None and has_calendar_date(variable.number_format)
+    ]
+    row = table.rows[at] + 1
+    return f"{dates[0]} (row {row})" if dates else f"Row {row}"
 
 
 def _notes(model: Model, level: str) -> list[Note]:

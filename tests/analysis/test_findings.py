@@ -327,3 +327,16 @@ def test_sound_models_seldom_warn():
 @pytest.mark.parametrize(("index", "fault"), list(enumerate(CHECK_OF_FAULT)))
 def test_faults_are_named(index, fault):
     assert warnings_of(SEED, 200, fault, 30)[:, index].mean() >= 0.9
+
+
+def test_a_curve_with_an_interaction_names_its_peak():
+    y = 500 - (B - 30) ** 2 + (B - 30) * (A - 5000) / 4000 + NOISE
+    text = sentence("Price", {"Sales": y}, terms=("Price^2", "Ads:Price"))
+    assert text.startswith("Price is fitted as a curve, with Sales highest near 30 where Ads is")
+    assert "Price at 30 rather than" in text
+
+
+def test_long_names_that_start_alike_can_be_told_apart_in_the_chart():
+    names = [f"Customer satisfaction survey score for regional question {number}" for number in (1, 2)]
+    chart = run(dict(zip(names, (A, B), strict=True)), x=tuple(names))[2].drivers_chart
+    assert chart.series[0].x.stored == ("…question 1", "…question 2")

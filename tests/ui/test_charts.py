@@ -94,7 +94,7 @@ def test_ticks_are_round_and_honour_the_axis():
 def test_long_text_is_wrapped_and_then_elided():
     lettering = small_lettering()
     lines = lettering.lines("a long title " * 20, 100, 2)
-    assert len(lines) == 2 and lines[1].endswith("…") and max(map(lettering.width, lines)) <= 101
+    assert len(lines) == 2 and "…" in lines[1][:-1] and max(map(lettering.width, lines)) <= 101
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The charts that show a finding. They carry their own values."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -63,11 +64,21 @@ def scatter(title: str, x: Measure, y: Measure, rows: Indexes, guides: Sequence[
     return Plot(Chart(title, tuple(series), x.axis(across), y.axis(up)), tuple(rows[shown].tolist()))
 
 
+def _telling_parts(names: Sequence[str]) -> Sequence[str]:
+    """Long names lose the opening words that they all share."""
+    words = [name.split() for name in names]
+    if len(names) < 2 or max(map(len, names)) <= _LONGEST_LABEL:
+        return names
+    shared = len(list(takewhile(lambda nth: len(set(nth)) == 1, zip(*words, strict=False))))
+    # The last shared word stays, as in "question 28".
+    return [f"…{' '.join(own[shared - 1 :])}" for own in words] if shared > 1 else names
+
+
 def bars(
     title: str, figures: Sequence[tuple[str, float]], number_format: str, maximum: float | None = None
 ) -> Chart:
     """The first figure is at the top."""
     names, values = zip(*figures, strict=True)
-    labels = ChartData(stored=tuple(short(name, _LONGEST_LABEL) for name in names))
+    labels = ChartData(stored=tuple(short(name, _LONGEST_LABEL) for name in _telling_parts(names)))
     series = Series(title, labels, ChartData(stored=tuple(map(float, values))), _DATA, None, kind="bar")
     return Chart(title, (series,), y_axis=ChartAxis("", 0, maximum, number_format))

@@ -53,4 +53,4 @@ def drivers_chart(model: Model, drivers: list[Driver]) -> Chart | None:
     if not drivers:
         return None
     which = f" (top {_MOST_BARS} of {len(drivers):,})" * (len(drivers) > _MOST_BARS)
-    return bars(f"Share of the variation in {short(model.y.name, 50)}{which}", drivers[:_MOST_BARS], "0%")
+    return bars(f"Share of the variation in {short(model.y.name, 60)}{which}", drivers[:_MOST_BARS], "0%")

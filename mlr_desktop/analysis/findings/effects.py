@@ -58,7 +58,7 @@ class _Link:
         else:
             whole = move = self._level_moves()[0][0]
         if self._partners:
-            sentence, brief = self._interaction(move or whole)
+            sentence, brief = self._interaction(move) if move else self._curved_interaction(whole)
         elif len(self._variable.levels or ()) > 2:
             sentence, brief = self._categories()
         else:
@@ -147,7 +147,7 @@ class _Link:
         ]
         first, change = moves[0]
         baseline = self._shown(self._source, first.start)
-        sentence = f"Compared with {self._name} {baseline}{self._proviso}: {'; '.join(clauses)}."
+        sentence = f"{self._name}, compared with {baseline}{self._proviso}: {'; '.join(clauses)}."
         if rest := len(moves[_MOST_LEVELS:]):
             sentence += f" The other {f'{rest:,} differ' if rest > 1 else 'one differs'} less."
         return sentence, f"{self._outcome.brief(change)} {first.brief}"
@@ -189,6 +189,18 @@ class _Link:
         found = [(float(value), self._change(move, {partner.name: value})) for value in values]
         ranked = sorted(found, key=lambda pair: pair[1].estimate) if levels else found
         return [ranked[0], ranked[-1]]
+
+    def _curved_interaction(self, whole: _Move) -> tuple[str, str]:
+        """The two ends of a curve that turns can be level, which would hide its effect."""
+        turn, remark = self._turning_point(whole.start, whole.end)
+        if turn is None or not whole.start < turn < whole.end:
+            return self._interaction(whole)
+        sentence, brief = self._interaction(self._between(whole.start, turn))
+        typical = [
+            f"{spoken(partner)} is {self._shown(partner, self._contrasts.typical[partner.name])}"
+            for partner in self._partners
+        ]
+        return f"{self._name} is fitted as a curve{remark} where {listed(typical)}. {sentence}", brief
 
     def _interaction(self, move: _Move) -> tuple[str, str]:
         extremes = {partner: self._extremes(move, partner) for partner in self._partners}

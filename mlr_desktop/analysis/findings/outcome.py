@@ -74,7 +74,10 @@ class Outcome:
         main = f"{size} {direction} {name}"
         if not limits:
             return main, ""
-        (low, low_way), (high, high_way) = limits
+        # The estimate has already spelled out the unit.
+        (low, low_way), (high, high_way) = (
+            (text.partition(" percentage point")[0], way) for text, way in limits
+        )
         if low_way != high_way:
             return main, f"likely between {low} {low_way} and {high} {high_way}"
         low, high = (high, low) if low_way == "lower" else (low, high)

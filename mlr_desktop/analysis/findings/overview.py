@@ -7,7 +7,7 @@ import numpy as np
 
 from mlr_desktop.analysis.findings.outcome import event_name
 from mlr_desktop.analysis.findings.parts import Driver, Effect
-from mlr_desktop.analysis.findings.wording import Units, figure, last_place, percent, short
+from mlr_desktop.analysis.findings.wording import Units, figure, last_place, percent, short, spoken
 from mlr_desktop.analysis.messages import counted
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.terms import TRANSFORMS
@@ -68,7 +68,8 @@ def headline(model: Model, found: Accuracy, drivers: list[Driver], effects: list
     if len(effects) == 1 or not leaders:
         lead = f"{clear[0]} has a clear link"
     elif len(leaders) > 1 and leaders[0].share < _CLEAR_LEAD * leaders[1].share:
-        lead = f"{leaders[0].name} and {leaders[1].name} have the strongest links"
+        kind = "clear " * (leaders[:2] != drivers[:2])
+        lead = f"{leaders[0].name} and {leaders[1].name} have the strongest {kind}links"
     else:
         lead = f"{leaders[0].name} has the strongest {'clear ' * (leaders[0] != drivers[0])}link"
     is_weak = not model.logistic and _explained(model, found)[0] < _WEAK
@@ -83,7 +84,7 @@ def equation(model: Model) -> str:
     design, names = model.design, [""] * model.fit.intercept
     for index in model.fit.kept:
         parts = [
-            f"[{short(f.name)} is {short((design.inputs[f.input.name].levels or ())[level])}]"
+            f"[{spoken(f.input)} is {short((design.inputs[f.input.name].levels or ())[level])}]"
             if level is not None
             else factor_text(short(f.base.name), design.centres.get(f.base), f.power)
             for f, level in design.columns[index].parts

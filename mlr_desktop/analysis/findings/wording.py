@@ -31,7 +31,8 @@ def short(name: str, longest: int = _LONGEST_NAME) -> str:
 
 def spoken(source: Input) -> str:
     name = short(source.column)
-    name = f"{source.part_of_date.capitalize()} of {name}" if source.part_of_date else name
+    if part := source.part_of_date:
+        name = f"{part.capitalize()} of {'the year' if name.casefold() == part else name}"
     return f"{name} {counted(source.lag, 'period')} earlier" if source.lag else name
 
 
@@ -118,7 +119,7 @@ class Units:
 
     def round_step(self, spread: float) -> float:
         """The largest power of ten, in these units, that is no more than the spread."""
-        return float(10.0 ** magnitude(spread * self.scale) / self.scale)
+        return float(10.0 ** magnitude(spread * self.scale * (1 + 1e-9)) / self.scale)
 
     def step(self, value: float) -> str:
         return self._difference(value * self.scale, _exact_place(value * self.scale))

@@ -26,7 +26,8 @@ class Lettering:
                 lines[-1] += f" {word}"
             else:
                 lines.append(word)
-        return [self._metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]
+        # Long names often differ only at the end.
+        return [self._metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, width + 1) for line in lines]
 
     def paint(
         self,
