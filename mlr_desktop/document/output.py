@@ -12,8 +12,9 @@ from mlr_desktop.document.side_columns import with_side_columns
 from mlr_desktop.files.disk import replacing
 from mlr_desktop.report.page import Page
 from mlr_desktop.report.placing import with_page
+from mlr_desktop.report.printing import print_areas
 from mlr_desktop.report.report import Report
-from mlr_desktop.workbook.book import MAX_SHEET_NAME, Workbook
+from mlr_desktop.workbook.book import MAX_SHEET_NAME, DefinedName, Workbook
 from mlr_desktop.workbook.calculation import recalculate
 from mlr_desktop.workbook.cells import NO_FORMULA, Kind
 from mlr_desktop.workbook.problems import Problem
@@ -116,7 +117,11 @@ def _on_new_sheet(book: Workbook, name: str, page: Page) -> Workbook:
         printing=page.printing,
         choice_lists=tuple(page.choice_lists),
     )
-    return _with_page(book.with_new_sheet(sheet), sheet, page, 0, 0)
+    book = _with_page(book.with_new_sheet(sheet), sheet, page, 0, 0)
+    if areas := print_areas(page, book.sheet(name)):
+        formula = ",".join(Reference(name, area).text(absolute=True) for area in areas)
+        book = replace(book, names=(*book.names, DefinedName("_xlnm.Print_Area", formula, sheet.key)))
+    return book
 
 
 def _with_page(book: Workbook, sheet: Sheet, page: Page, top: int, left: int) -> Workbook:

@@ -64,6 +64,7 @@ def calculator_page(model: Model, values: Mapping[str, float] | None = None) -> 
     row = header + len(rows) + 2
     for note in what_if.notes:
         row = page.put_paragraph(row, 0, note, 125, REMARK)
+    page.print_area = Area(0, 0, row, len(_WIDTHS) - 1)
     workings = Workings(page, what_if, rows, row + 2)
     for name, dial in what_if.dials.items():
         _put_input(page, rows[name], dial, values[name])

@@ -79,6 +79,8 @@ class Page:
     choice_lists: list[tuple[Area, Area]] = field(default_factory=list)
     """Cells with a drop-down, and the cells that hold its choices."""
     printing: Printing = "one page wide"
+    print_area: Area | None = None
+    """If only a part of the page is worth printing."""
     listing_top: int | None = None
     """Where the page's list of every observation starts. A PDF stops short of it."""
     charts: list[PlacedChart] = field(default_factory=list)

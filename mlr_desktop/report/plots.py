@@ -16,8 +16,9 @@ from mlr_desktop.workbook.cells import Floats, Indexes
 from mlr_desktop.workbook.drawings import Chart, ChartAxis, Series
 
 _TAIL = 200
-_WIDTH, _HEIGHT, _GAP = 460, 280, 16
-_LEAD_HEIGHT = 420
+_WIDTH, _HEIGHT, _GAP = 460, 284, 16
+_LEAD_HEIGHT = 424
+"""With its gap, a chart takes a whole number of rows, so a printed page can end between two charts."""
 _CHARTS_ACROSS = 2
 _LONGEST_KEY = 70
 

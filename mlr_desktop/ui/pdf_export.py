@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from mlr_desktop.document.output import page_alone, write_file
 from mlr_desktop.report.page import REMARK, Page
+from mlr_desktop.report.printing import paper_blocks
 from mlr_desktop.report.report import Report
 from mlr_desktop.ui.charts.painter import paint_chart
 from mlr_desktop.ui.grid.cell_painter import Patch
@@ -24,6 +25,7 @@ _FOOTER, _GAP = 24, 14
 _LARGEST_SCALE = 0.85
 _MOST_ROWS = 400
 _MOST_CHARTS = 60
+_CHART_ROOM = 230
 _ZOOM = 4.0
 """Cells are laid out this much larger and scaled down, so that text is spaced finely enough for print."""
 
@@ -91,7 +93,8 @@ def export_report(report: Report, source: str, path: Path, date1904: bool, progr
         del summary.cells[1, 0]
     pages = sorted([summary, *others], key=lambda page: page.printing != "one page")
     with QPainter(writer) as painter:
-        paper = _Paper(writer, painter, f"{source}. Made with {APP_NAME} on {date.today():%d %B %Y}.")
+        today = date.today()
+        paper = _Paper(writer, painter, f"{source}. Made with {APP_NAME} on {today.day} {today:%B %Y}.")
         for done, page in enumerate(pages):
             book = page_alone(page, date1904=date1904)
             for _ in _paint_page(paper, page, Surface(book, book.sheets[0], _ZOOM)):
@@ -156,27 +159,38 @@ def _paint_page(paper: _Paper, page: Page, surface: Surface) -> Iterator[None]:
 
     if paper.y > paper.room.height / 2:
         paper.turn()
-    areas = sorted(page.footprint, key=lambda area: (area.left, area.top))
+    blocks = paper_blocks(page, _MOST_ROWS)
     scale = min(
-        _LARGEST_SCALE / _ZOOM, *(paper.room.width / _pixels(surface, area).width() for area in areas)
+        _LARGEST_SCALE / _ZOOM, *(paper.room.width / _pixels(surface, b.area).width() for b in blocks)
     )
-    for area in areas:
-        top, last = area.top, min(area.bottom, area.top + _MOST_ROWS - 1)
-        if page.listing_top is not None and area is page.footprint[0]:
-            last = page.listing_top - 1
-        while top <= last:
-            if paper.room.height - paper.y < 6 * _GAP:
-                paper.turn()
-            fitting = (
-                surface.rows.index_at(surface.rows.edge(top) + (paper.room.height - paper.y) / scale) - 1
-            )
-            bottom = max(top, min(last, fitting))
-            _paint_cells(paper, surface, _pixels(surface, area._replace(top=top, bottom=bottom)), scale)
-            top = bottom + 1
-            yield
-        if last < area.bottom:
+    for area, is_cut_short in blocks:
+        heads_charts = (area.bottom + 1, area.left) == page.chart_corner and bool(charts)
+        yield from _paint_block(paper, surface, area, scale, _CHART_ROOM * heads_charts)
+        if is_cut_short:
             paper.remark("The workbook has the figures for every row.")
+        if heads_charts:
+            yield from _paint_charts(paper, surface, charts)
+            charts = []
         paper.y += _GAP
+    yield from _paint_charts(paper, surface, charts)
+
+
+def _paint_block(paper: _Paper, surface: Surface, area: Area, scale: float, after: float) -> Iterator[None]:
+    """A short table stays on one page, with the room that is wanted `after` it."""
+    height = _pixels(surface, area).height() * scale + after
+    if paper.room.height - paper.y < (height if height < paper.room.height / 2 else 6 * _GAP):
+        paper.turn()
+    top = area.top
+    while top <= area.bottom:
+        fitting = surface.rows.index_at(surface.rows.edge(top) + (paper.room.height - paper.y) / scale) - 1
+        bottom = max(top, min(area.bottom, fitting))
+        _paint_cells(paper, surface, _pixels(surface, area._replace(top=top, bottom=bottom)), scale)
+        if (top := bottom + 1) <= area.bottom:
+            paper.turn()
+        yield
+
+
+def _paint_charts(paper: _Paper, surface: Surface, charts: list[tuple[Chart, QRectF]]) -> Iterator[None]:
     width = (paper.room.width - _GAP) / 2
     for start in range(0, min(len(charts), _MOST_CHARTS), 2):
         row = paper.take(width * 0.62 + _GAP)

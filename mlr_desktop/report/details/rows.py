@@ -77,6 +77,7 @@ def put_unusual_rows(out: Sections, found: Diagnostics) -> None:
 
 def put_every_row(out: Sections, found: Diagnostics) -> None:
     model, page = found.model, out.page
+    page.listing_top = out.row
     out.heading("EVERY ROW", f"By its row number on sheet {quoted(model.data.block.sheet.name)}.")
     if out.row + 1 + model.fit.n > MAX_ROWS:
         out.say(
