@@ -109,7 +109,8 @@ class Menus:
     def _fill_view_menu(self, menu: QMenu) -> None:
         self._window.status.zoom_button.setMenu(self.editing.fill_view_menu(menu))
         menu.addSeparator()
-        self._add(menu, "&Results Pane", self._window.results.toggle_pane, "F6")
+        self._add(menu, "&Results Pane", self._window.results.toggle_pane)
+        self._add(menu, "S&witch Between Sheet and Pane", self._window.results.switch_focus, "F6")
         tabs = self._window.view.tabs
         self._add(menu, "&Next Sheet", partial(tabs.step, 1), "Ctrl+PgDown", while_typing=True)
         self._add(menu, "&Previous Sheet", partial(tabs.step, -1), "Ctrl+PgUp", while_typing=True)

@@ -44,6 +44,15 @@ class ResultCommands(QObject):
         if self.pane.isVisible() and self.pane.report is None:
             self.pane.show_models()
 
+    def switch_focus(self) -> None:
+        """Tab stays within the sheet, so this is the keyboard's way to the pane."""
+        if self.pane.isAncestorOf(self._window.focusWidget() or self._window):
+            self._window.view.setFocus()
+            return
+        if not self.pane.isVisible():
+            self.toggle_pane()
+        self.pane.tabs.setFocus(Qt.FocusReason.TabFocusReason)
+
     def _show_report(self, report: "Report") -> None:
         self.pane.show_report(report, self._window.view.grid.sheet.name)
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from mlr_desktop.ui.banner import Banner
+from mlr_desktop.ui.drop_down import DropDown
 from mlr_desktop.ui.editing.cell_editor import CellEditor
 from mlr_desktop.ui.editing.edits import Edits
 from mlr_desktop.ui.formula_bar import FormulaBar
@@ -25,6 +26,8 @@ class WorkbookView(QWidget):
         self.banner, self.formula_bar, self.grid, self.tabs = Banner(), FormulaBar(), GridView(), SheetTabs()
         self.edits = Edits(session, self.grid)
         self.editor = CellEditor(self, self.grid, self.formula_bar.content, self.edits)
+        self.drop_down = DropDown(self.edits)
+        self.sheet_shown.connect(self.drop_down.follow_cursor)
         self.add_sheet_button = QToolButton(autoRaise=True)
         self.add_sheet_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tab_row = QHBoxLayout()

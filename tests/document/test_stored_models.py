@@ -171,3 +171,22 @@ def test_a_comparison_has_rs_nested_f_and_names_confounding(regress, tmp_path):
     ]
     assert ["different rows" in note for note in found["notes"]] == [True, True]
     assert openpyxl.load_workbook(path)["Comparison 1"]["C3"].value == "Regression 2"
+
+
+def test_a_row_left_out_is_known_by_all_that_it_holds(tmp_path):
+    """Y alone would not do: many rows share it."""
+    rows = [["Won", "Ads"], *([at % 2, ads] for at, ads in enumerate(ADS))]
+    path, first = stored_in(
+        tmp_path, RegressionRequest("Won", ("Ads",), DataOptions(skipped_rows=(4,))), rows
+    )
+    workbook = openpyxl.load_workbook(path)
+    workbook["Data"]["B4"], workbook["Data"]["B8"] = ADS[6], ADS[2]
+    workbook.save(path)
+    book = Document.open(path).workbook
+    (model,) = restored_models(book)
+    assert model.mismatches == ["A row that you left out has moved, so row 8 will be left out instead."]
+    assert first.table.estimate == estimates(book, model.by_position)
+
+    (model,) = restored_models(typed(book, 7, 1, 99.0))
+    assert model.mismatches == ["Row 4 was left out, but holds something else now, so it would be used."]
+    assert model.by_position.data.skipped_rows == ()

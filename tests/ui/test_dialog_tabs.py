@@ -19,8 +19,10 @@ from PySide6.QtWidgets import (
 from mlr_desktop.analysis.regression import run_regression
 from mlr_desktop.analysis.request import Answer, Condition, DataOptions, RegressionRequest
 from mlr_desktop.document.document import Edit
+from mlr_desktop.workbook.ranges import parse_area
 from mlr_desktop.workbook.spellings import Conventions
 from mlr_desktop.workbook.structure import delete_lines, insert_lines
+from mlr_desktop.workbook.structure.sorting import SortKey, sort_rows
 from tests.support import write_workbook
 from tests.ui.test_main_job import tick
 
@@ -303,6 +305,35 @@ def test_f7_follows_inserted_and_deleted_cells(app):
     assert reopened() == moved
 
 
+def test_a_row_left_out_in_the_dialog_follows_a_sort(app):
+    work(app, ("Row numbers", "10"))
+    before = finish(app).model.table.estimate
+    book, remarks = app.session.book, []
+    app.session.remarked.connect(remarks.append)
+    after = sort_rows(book, book.sheet("Data"), parse_area("A2:G49"), [SortKey(0)])
+    app.session.commit(Edit("Sort", book, after))
+    app.shortcut("F7")
+    app.checked()
+    row = int(np.flatnonzero(np.argsort(SALES, kind="stable") == 8)[0]) + 2
+    assert app.dialog.current_request().data.skipped_rows == (row,)
+    assert f"so row {row} will be left out instead" in " ".join(remarks)
+    assert finish(app).model.table.estimate == pytest.approx(before)
+
+
+def test_a_date_gives_a_trend_and_seasons_at_once(app):
+    add_x(app, "Date")
+    work(app, ("Use Date as", "Trend, and quarter"), ("Baseline of Date", "Q2"))
+    days = [(date - datetime.date(1899, 12, 30)).days for date in DATES]
+    quarters = [np.arange(N) % 12 // 3 == quarter for quarter in (0, 2, 3)]
+    expected = np.linalg.lstsq(np.column_stack([np.ones(N), ADS, PRICE, days, *quarters]), SALES)[0]
+    assert finish(app).model.table.estimate == pytest.approx(expected)
+    app.shortcut("F7")
+    app.checked()
+    work(app, ("Use Date as", "Trend (the"))
+    request = app.dialog.current_request()
+    assert request.terms == request.baselines == request.use_as == ()
+
+
 def test_every_control_has_a_name_and_the_keyboard_reaches_it(app):
     add_x(app, "Region")
     work(app, "Add a Condition", "Details sheet", ("Choose by", "Add and drop"))
@@ -362,3 +393,12 @@ def test_a_histogram_with_bins_from_the_sheet(app):
         ::-1
     ].tolist()
     assert len(app.grid.sheet.drawings) == 1
+
+
+def test_output_beside_the_data_is_scrolled_into_view(app):
+    app.click(app.dialog.output.to_range)
+    app.dialog.output.range_box.set_text("Z1")
+    app.dialog.output.changed.emit()
+    finish(app)
+    assert app.value("Z1") == "SUMMARY OUTPUT"
+    assert 0 <= app.grid.cell_rect(0, 25).left() < app.grid.width() / 4

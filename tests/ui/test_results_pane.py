@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from mlr_desktop.analysis.request import DataOptions, RegressionRequest
 from mlr_desktop.ui.charts.view import ChartView
 from tests.support import DATA, needs, write_workbook
 from tests.ui.driver import LEFT, NONE
@@ -79,6 +80,33 @@ def test_what_if_adds_a_calculator_and_undo_empties_the_pane(app, outlier):
     assert app.window.results.pane.report is None
 
 
+def test_f6_goes_to_the_pane_and_back(app, outlier):
+    app.shortcut("F6")
+    assert app.window.focusWidget() is app.window.results.pane.tabs.tabBar()
+    app.shortcut("F6")
+    assert app.window.focusWidget() is app.grid
+
+
+def test_a_calculator_offers_its_categories_in_the_grid(app):
+    rows = [[10.0 + at % 5 + 20 * (at % 2), ["007", "R&D"][at % 2]] for at in range(20)]
+    app.open(write_workbook(app.folder / "book.xlsx", [["Cost", "Team"], *rows]))
+    app.window.results.pane.commands.run(
+        RegressionRequest("Cost", ("Team",), DataOptions(categorical=("Team",)), findings=True)
+    )
+    app.settle()
+    app.click_button(choose_tab(app, 2), "Add Calculator Sheet")
+    arrow = app.window.view.drop_down
+    assert arrow.isHidden()
+    app.drag("B11")
+    for index, (team, average) in enumerate([("007", 12), ("R&D", 32)]):
+        app.click(arrow)
+        QTest.mouseClick(
+            arrow.list, LEFT, NONE, arrow.list.actionGeometry(arrow.list.actions()[index]).center()
+        )
+        app.settle()
+        assert (app.value("B11"), app.value("B4")) == (team, pytest.approx(average))
+
+
 def test_a_reopened_model_shows_changed_data_and_runs_again(app, outlier):
     app.shortcut("Ctrl+S")
     app.shortcut("Ctrl+W")
@@ -130,3 +158,15 @@ def test_the_pdf_has_findings_first_and_real_text_also_after_reopening(app, outl
     findings, summary, *_ = printed.stdout.decode().split("\f")
     assert "goes with" in findings
     assert "SUMMARY OUTPUT" in summary
+
+
+@needs(shutil.which("pdftotext"), "poppler's pdftotext is not installed")
+def test_the_pdf_has_the_details_once_with_charts_in_place_and_no_empty_page(app, outlier):
+    app.window.results.pane.commands.run(RegressionRequest("Sales", ("Ads",), diagnostics=True))
+    app.settle()
+    app.choose_file(app.folder / "report.pdf")
+    app.shortcut("Ctrl+P")
+    text = subprocess.check_output(["pdftotext", "-layout", app.folder / "report.pdf", "-"], text=True)
+    assert text.count("TYPE II ANOVA") == 1
+    assert text.index("CHARTS") < text.index("Actual against Predicted") < text.index("MOST UNUSUAL ROWS")
+    assert all(len(page.split()) > 30 for page in text.split("\f")[:-1])

@@ -11,9 +11,9 @@ from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.request import RegressionRequest, Use
 from mlr_desktop.analysis.terms import renamed_in_term
 from mlr_desktop.document.models.anchors import Locator, anchor_column, has_changed, hidden_name, named_place
+from mlr_desktop.document.models.left_out import Rows
 from mlr_desktop.document.models.storage import StoredModel, name_prefix, next_number, with_stored
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.display import plain_text
 from mlr_desktop.workbook.ranges import Reference, parse_reference
 
 _SINGLE_COLUMNS = "weights", "by", "time", "series"
@@ -32,12 +32,12 @@ def with_model(book: Workbook, model: Model, output: Reference) -> Workbook:
     anchored = [anchor_column(book, v.source, f"{prefix}column{index}") for index, v in enumerate(variables)]
     names = [hidden_name(f"{prefix}output", output), *(name for _, name in anchored)]
 
-    skipped = []
+    skipped, rows = [], Rows(book, (variable.source.reference for variable in variables))
     for row in request.data.skipped_rows:
         if y.source.block.first < row <= y.source.block.last + 1:
             cell = y.cell(row - 1 - y.source.block.first)
             names.append(hidden_name(f"{prefix}skipped{row}", cell))
-            skipped.append((names[-1].name, plain_text(book.cell(home, row - 1, y.source.column).value)))
+            skipped.append((names[-1].name, rows.content(row)))
     if forecast := parse_reference(request.forecast, request.data.sheet or home.name):
         names.append(hidden_name(f"{prefix}forecast", forecast))
 
@@ -85,22 +85,16 @@ def restore(book: Workbook, stored: StoredModel) -> Restored:
             )
             now = f", and {found.area.text()} has that header" if found else ""
             mismatches.append(f"The model used {quoted(anchor.variable)}, but {was}{now}.")
-    skipped_rows = []
-    for name, held in stored.skipped:
-        if cell := named_place(book, name):
-            if plain_text(book.cell(book.sheet(cell.sheet), cell.area.top, cell.area.left).value) == held:
-                skipped_rows.append(cell.area.top + 1)
-            else:
-                mismatches.append(
-                    f"Row {cell.area.top + 1} was left out, but holds something else now, "
-                    "so it would be used."
-                )
+    skipped_rows: tuple[int, ...] = ()
+    if stored.skipped and (columns := list(filter(None, by_header.values()))):
+        cells = ((named_place(book, name), content) for name, content in stored.skipped)
+        left_out = [(cell.area.top + 1, content) for cell, content in cells if cell]
+        skipped_rows, sentences = Rows(book, columns).find_again(left_out)
+        mismatches += sentences
 
     def request_for(places: dict[str, Reference | None]) -> RegressionRequest | None:
         known = {variable: place for variable, place in places.items() if place}
-        return (
-            _request(book, stored, known, locator, tuple(skipped_rows)) if len(known) == len(places) else None
-        )
+        return _request(book, stored, known, locator, skipped_rows) if len(known) == len(places) else None
 
     changed = bool(mismatches) or any(
         has_changed(book, a, at) for a in stored.columns if (at := by_position[a.variable])

@@ -33,8 +33,9 @@ from mlr_desktop.ui.workbook_view import WorkbookView
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.problems import Problem
 from mlr_desktop.workbook.progress import Progress, stage
-from mlr_desktop.workbook.ranges import Reference
+from mlr_desktop.workbook.ranges import MAX_COLUMNS, Reference
 
+_SCREENFUL = 60
 _Seen = tuple[Suggestion | None, ChosenColumns | None]
 
 
@@ -157,7 +158,9 @@ class AnalysisDialog(QDialog, Generic[Request]):
 
     def _move_beside_the_data(self) -> None:
         grid, room = self.view.grid, self.screen().availableGeometry()
-        corner = grid.mapToGlobal(QPoint(grid.width() - self.width() - 24, 8))
+        # Over the side pane if that is open, so that the data stays in view.
+        right = self.view.window().geometry().right() - grid.mapToGlobal(QPoint()).x()
+        corner = grid.mapToGlobal(QPoint(right - self.width() - 24, 8))
         self.move(
             max(corner.x(), room.left()), max(min(corner.y(), room.bottom() - self.height() - 40), room.top())
         )
@@ -252,6 +255,10 @@ class AnalysisDialog(QDialog, Generic[Request]):
         self.session.commit(plan.edit)
         if self.session.book is not before:
             self.session.reported.emit(plan.report)
+            if plan.edit.place and (left := plan.edit.place.area.left):
+                # Coming back from the far right puts the output's first column at the left edge.
+                self.view.grid.reveal(None, min(left + _SCREENFUL, MAX_COLUMNS - 1))
+                self.view.grid.reveal(None, left)
 
     def done(self, result: int) -> None:
         position = self.pos()

@@ -14,6 +14,8 @@ from mlr_desktop.analysis.terms import Factor, Input, Term, TermParser, product,
 from mlr_desktop.workbook.problems import Problem
 
 CATEGORIES = "categories"
+WITH_TREND = {"trend and month": "month", "trend and quarter": "quarter"}
+"""Uses that keep a date as it is, and add a term for its season."""
 _TRANSFORM_WORDS = {"": "{}", "log": "log of {}", "log1p": "log of ({} + 1)", "sqrt": "square root of {}"}
 _POWER_WORDS = {1: "", 2: " squared", 3: " cubed"}
 _MOST_LISTED_SECOND_ORDER = 20
@@ -34,6 +36,10 @@ def term_words(term: Term) -> str:
 
 def _term_text(term: Term) -> str:
     return ":".join(map(written, term))
+
+
+def _season(column: str, part: str) -> Term:
+    return (Factor(Input(column)).through(part),)
 
 
 def _parsed(text: str, column_named: Callable[[str], str | None]) -> Term:
@@ -93,9 +99,19 @@ class ModelTerms:
     def use_of(self, column: str) -> str:
         return self._uses.get(folded(column), "")
 
+    def seasons_of(self, column: str) -> str:
+        """The use, if the column is in the model as a trend with seasons."""
+        added = (use for use, part in WITH_TREND.items() if _season(column, part) in self.added)
+        return "" if self.use_of(column) else next(added, "")
+
     def as_used(self, column: str) -> Factor:
         factor, use = Factor(Input(column)), self.use_of(column)
         return factor if use in ("", CATEGORIES) else factor.through(use)
+
+    def with_levels(self, column: str) -> Factor:
+        """What a baseline chosen for the column applies to."""
+        part = WITH_TREND.get(self.seasons_of(column))
+        return _season(column, part)[0] if part else self.as_used(column)
 
     def is_category(self, factor: Factor) -> bool:
         column = factor.input.column
@@ -142,6 +158,18 @@ class ModelTerms:
         return replace(self._request, baselines=(*others, *[(name, level)] * bool(level)))
 
     def with_use(self, column: str, use: str) -> RegressionRequest:
+        terms = self
+        if part := WITH_TREND.get(self.seasons_of(column)):
+            (season,) = _season(column, part)
+            terms = self._of(self._of(self.without_term((season,))).with_baseline(season.input.name, ""))
+        if use in WITH_TREND:
+            return self._of(terms._with_main(column, "")).with_term(_season(column, WITH_TREND[use]))
+        return terms._with_main(column, use)
+
+    def _of(self, request: RegressionRequest) -> "ModelTerms":
+        return ModelTerms(request, self._columns, self._names.values())
+
+    def _with_main(self, column: str, use: str) -> RegressionRequest:
         """The terms that were built on the column follow it."""
         old, key = self.as_used(column), folded(column)
         request = self.with_baseline(old.input.name, "")
@@ -152,7 +180,7 @@ class ModelTerms:
             data=replace(request.data, categorical=(*categorical, *[column] * (use == CATEGORIES))),
             use_as=(*uses, *[(column, cast(Use, use))] * (use not in ("", CATEGORIES))),
         )
-        new = ModelTerms(request, self._columns, ()).as_used(column)
+        new = self._of(request).as_used(column)
 
         def moved(factor: Factor) -> Factor:
             earlier = factor.input.lag - old.input.lag

@@ -1,15 +1,17 @@
 """Ties a dialog to its sheet and table, through every edit of the workbook."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Any
 
-from mlr_desktop.analysis.sources import split_list
 from mlr_desktop.analysis.suggestion import Suggestion, suggest
+from mlr_desktop.document.models.left_out import Rows
 from mlr_desktop.ui.dialogs.draft import Draft
 from mlr_desktop.ui.dialogs.following import RangeFollower
 from mlr_desktop.ui.dialogs.input_ranges import InputRanges
 from mlr_desktop.ui.dialogs.range_box import RangeBox
 from mlr_desktop.ui.session import Session
+from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.ranges import Reference, parse_area, parse_reference
 from mlr_desktop.workbook.sheet import Sheet
 
@@ -22,6 +24,7 @@ class TableLink:
         self._boxes = [*inputs.boxes, output_box]
         self._home_key: int | None = None
         self._follower = RangeFollower(session.book, "")
+        self._row_follower = RangeFollower(session.book, "")
         self.range_settings: list[str] = []
         """The draft's settings that may hold a range."""
 
@@ -32,6 +35,7 @@ class TableLink:
     def move_to(self, sheet: Sheet, table: Suggestion | None) -> None:
         self._home_key, self._inputs.home = sheet.key, sheet.name
         self._follower = RangeFollower(self._session.book, sheet.name)
+        self._row_follower = RangeFollower(self._session.book, sheet.name)
         self._inputs.show_table(table)
 
     def find_table(
@@ -61,21 +65,39 @@ class TableLink:
     def _follow_ranges(self, home: Sheet) -> Reference | None:
         """Returns where the table is now."""
         draft, known = self._draft, self._inputs.table
-        table, skipped, *texts = self._follower.follow(
+        before = self._rows_in(self._follower.book)
+        contents = [before.content(row) for row in draft["skipped_rows"]] if before else []
+        table, *texts = self._follower.follow(
             self._session.book,
             home.name,
             [
                 Reference(known.sheet, known.table.area).text(absolute=True) if known else "",
-                ",".join(f"{row}:{row}" for row in draft["skipped_rows"]),
                 *(box.text for box in self._boxes),
                 *(draft[name] for name in self.range_settings),
             ],
         )
+        rows = self._row_follower.follow(
+            self._session.book, home.name, [f"{row}:{row}" for row in draft["skipped_rows"]]
+        )
         self._inputs.home = home.name
         for box, text in zip(self._boxes, texts, strict=False):
             box.set_text(text)
+        left_out = [
+            (area.top + 1, content)
+            for text, content in zip_longest(rows, contents, fillvalue="")
+            if (area := parse_area(text))
+        ]
+        skipped_rows = tuple(row for row, _ in left_out)
+        if before and (now := self._rows_in(self._session.book)):
+            skipped_rows, sentences = now.find_again(left_out)
+            if sentences:
+                self._session.remarked.emit(" ".join(sentences))
         draft.edit(
-            skipped_rows=tuple(area.top + 1 for item in split_list(skipped) if (area := parse_area(item))),
+            skipped_rows=skipped_rows,
             **dict(zip(self.range_settings, texts[len(self._boxes) :], strict=True)),
         )
         return parse_reference(table, home.name)
+
+    def _rows_in(self, book: Workbook) -> Rows | None:
+        places = [place for box in self._inputs.boxes for place in self._inputs.places(box)]
+        return Rows(book, places) if places and book.find_sheet(places[0].sheet) else None

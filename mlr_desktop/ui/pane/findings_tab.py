@@ -37,6 +37,7 @@ class FindingsTab(Scroll):
             ]
         if chart := findings.drivers_chart:
             bars = len(chart.series[0].y.stored)
+            widgets += [rule()] if result.forecasts else []
             widgets += [ChartView(chart, 96 + 24 * bars), paragraph(findings.drivers_note, quiet=True)]
         widgets += [
             *_heading("Effects"),

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QListView, QListWidget, QListWidgetItem, QPushButton, QWidget
 
-from mlr_desktop.analysis.messages import listed
+from mlr_desktop.analysis.messages import counted, listed
 from mlr_desktop.document.models.keeping import Restored
 from mlr_desktop.ui.pane.parts import paragraph
 
@@ -14,18 +14,33 @@ _HINT = (
 _EMPTY = "Each regression that you run is listed here, and is stored with the workbook when you save."
 
 
+def _difference(model: Restored) -> str:
+    """What tells a cure's model from the one that it cured."""
+    request, skipped = model.stored.request, len(model.stored.skipped)
+    phrases = [
+        *(f"{how} of {name}" for name, how in request.use_as),
+        *[f"without {counted(skipped, 'row')}"] * bool(skipped),
+        *["robust fit"] * (request.method == "huber"),
+        *["robust errors"] * bool(request.errors),
+        *["second order"] * request.second_order,
+        *[f"{request.select} selection"] * bool(request.select),
+    ]
+    return "".join(f"; {phrase}" for phrase in phrases)
+
+
 def _description(model: Restored) -> str:
     stored, request = model.stored, model.stored.request
     state = (
         "Its columns have changed"
-        if model.mismatches
+        if model.by_header != model.by_position or model.by_position is None
         else "The data has changed since"
         if model.data_changed
         else "Up to date"
     )
     sign = "⚠" if model.data_changed else "✓"
     return (
-        f"{model.title}\n{request.y} on {listed([*request.x, *request.terms])}\n{sign} {state} (run "
+        f"{model.title}\n{request.y} on {listed([*request.x, *request.terms])}{_difference(model)}\n{sign} "
+        f"{state} (run "
         f"{stored.made.replace('T', ' ')})"
     )
 

@@ -1,7 +1,7 @@
 """The small chart of how the prediction responds to one input."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
@@ -10,6 +10,7 @@ from mlr_desktop.ui.theme import X_COLOR, Y_COLOR, caution_color, is_dark
 from mlr_desktop.workbook.cells import Floats
 
 _HEIGHT = 48
+_MOST_NAMED_LEVELS = 12
 _INSET_X, _INSET_Y = 7.0, 5.0
 """Sideways, half of a slider's handle, so that the dot stands above it."""
 
@@ -21,7 +22,11 @@ class CurveView(QWidget):
         """All curves share `y_range` as long as they fit in it, so their slopes can be compared."""
         super().__init__()
         self._what_if, self._dial, self._values, self._y_range = what_if, dial, values, y_range
-        self.setFixedHeight(_HEIGHT)
+        self._names = dial.levels if dial.levels and len(dial.levels) <= _MOST_NAMED_LEVELS else ()
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.8)
+        self.setFont(font)
+        self.setFixedHeight(_HEIGHT + self.fontMetrics().height() * bool(self._names))
         self.setAccessibleName(f"Response to {dial.label}")
         self.setToolTip("The prediction and its range as this input changes, the others held as they are")
 
@@ -33,7 +38,7 @@ class CurveView(QWidget):
 
         def down(y: Floats) -> Floats:
             share = ((y - low) / (high - low or 1)).clip(-1, 2)
-            return np.asarray(_INSET_Y + (1 - share) * (self.height() - 2 * _INSET_Y))
+            return np.asarray(_INSET_Y + (1 - share) * (_HEIGHT - 2 * _INSET_Y))
 
         placed = Curve(self._across(curve.x), *map(down, curve[1:]))
         ink = X_COLOR.lighter(140) if is_dark() else X_COLOR
@@ -45,6 +50,7 @@ class CurveView(QWidget):
             painter.setBrush(paper)
             painter.drawRoundedRect(self.rect(), 4, 4)
             (self._paint_levels if dial.levels else self._paint_line)(painter, placed, ink, tint)
+            self._paint_names(painter)
             now = self._what_if.curve(dial.name, self._values, np.array([value]))
             if np.isfinite(now.fit[0]):
                 y = float(down(now.fit.clip(low, high))[0])
@@ -56,6 +62,14 @@ class CurveView(QWidget):
         stops, margin = self._dial.stops, 0.5 if self._dial.levels or len(self._dial.stops) == 1 else 0.0
         share = (np.interp(x, stops, np.arange(len(stops))) + margin) / (len(stops) - 1 + 2 * margin)
         return np.asarray(_INSET_X + share * (self.width() - 2 * _INSET_X))
+
+    def _paint_names(self, painter: QPainter) -> None:
+        painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
+        for index, name in enumerate(self._names):
+            width = (self.width() - 2 * _INSET_X) / len(self._names)
+            text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(width))
+            place = QRectF(_INSET_X + index * width, _HEIGHT - 2, width, self.height() - _HEIGHT)
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)
 
     def _paint_levels(self, painter: QPainter, curve: Curve, ink: QColor, tint: QColor) -> None:
         half = min(0.35 * self.width() / len(curve.x), 16)

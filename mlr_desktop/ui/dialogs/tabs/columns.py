@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QTabBar, QWidget
 
 from mlr_desktop.analysis.entries import folded
 from mlr_desktop.analysis.messages import listed
@@ -12,7 +12,7 @@ from mlr_desktop.analysis.timeline import MONTHS, QUARTERS
 from mlr_desktop.ui.dialogs.controls import ChoiceBox, named, watch
 from mlr_desktop.ui.dialogs.draft import Draft
 from mlr_desktop.ui.dialogs.layouts import hint, scrolling, stacked
-from mlr_desktop.ui.dialogs.model_terms import CATEGORIES, ModelTerms, term_words
+from mlr_desktop.ui.dialogs.model_terms import CATEGORIES, WITH_TREND, ModelTerms, term_words
 from mlr_desktop.ui.dialogs.tabs.pages import Tab
 from mlr_desktop.ui.dialogs.tabs.rows import column_names
 from mlr_desktop.ui.theme import plain_label
@@ -24,6 +24,8 @@ _USES = {
     "log1p": "Logarithm, allowing zeros: ln(x+1)",
     "sqrt": "Square root",
     "reciprocal": "Reciprocal: 1/x",
+    "trend and month": "Trend, and month of the year",
+    "trend and quarter": "Trend, and quarter of the year",
     "month": "Month of the year",
     "quarter": "Quarter of the year",
     "lag": "The period before (lag 1)",
@@ -61,7 +63,9 @@ class _Columns(QWidget):
                 widget.hide()
                 widget.deleteLater()
         self._rows, columns = {}, self._draft.columns
-        previous: QWidget = self
+        # New controls would otherwise come last, after the dialog's buttons and notes.
+        tabs = self.window().findChild(QTabBar)
+        previous: QWidget = tabs or self
         for index, name in enumerate(columns.kinds, 1):
             shown = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
             label = plain_label(f"{'Y' if name == columns.y else 'X'}:  {shown}")
@@ -80,7 +84,7 @@ class _Columns(QWidget):
 
     def _set_baseline(self, name: str, level: str) -> None:
         terms = model_terms(self._draft)
-        self._draft.take(terms.with_baseline(terms.as_used(name).input.name, level))
+        self._draft.take(terms.with_baseline(terms.with_levels(name).input.name, level))
 
     def _uses_for(self, name: str) -> dict[str, str]:
         columns = self._draft.columns
@@ -88,8 +92,10 @@ class _Columns(QWidget):
             return {"": _USES[CATEGORIES]} | ({} if name == columns.y else {"lag": _USES["lag"]})
         if name == columns.y:
             return {use: _USES[use] for use in ("", *_TRANSFORMS)}
-        unsuited = _TRANSFORMS if columns.kinds[name] == "dates" else _PERIODS
-        return {use: words for use, words in _USES.items() if use not in unsuited}
+        is_date = columns.kinds[name] == "dates"
+        unsuited = _TRANSFORMS if is_date else (*_PERIODS, *WITH_TREND)
+        uses = {use: words for use, words in _USES.items() if use not in unsuited}
+        return uses | {"": "Trend (the date as it is)"} if is_date else uses
 
     def _refresh(self) -> None:
         draft, columns = self._draft, self._draft.columns
@@ -101,12 +107,12 @@ class _Columns(QWidget):
             {folded(name): level for name, level in draft.request.baselines},
         )
         for name, row in self._rows.items():
-            use, factor = terms.use_of(name), terms.as_used(name)
+            use, factor = terms.seasons_of(name) or terms.use_of(name), terms.with_levels(name)
             row.use.offer(self._uses_for(name) | ({use: _USES[use]} if use else {}), use)
             has_levels = (
                 draft.request.method == "logistic" if name == columns.y else terms.is_category(factor)
             )
-            levels = _PERIODS.get(use) or columns.values_of(name)
+            levels = _PERIODS.get(WITH_TREND.get(use, use)) or columns.values_of(name)
             row.baseline.offer(
                 {"": "Automatic", **named(levels)}, baselines.get(folded(factor.input.name), "")
             )
@@ -121,6 +127,7 @@ def columns_tab(draft: Draft[RegressionRequest]) -> Tab:
     table = scrolling(stacked(_Columns(draft), margins=False), "Columns of the model")
     explanation = hint(
         "Your sheet is not changed. A logarithm suits figures that move in percentages, such as prices. "
+        "A date can give a trend and seasons. "
         "Each category is compared with its baseline, normally the first in order."
     )
     return Tab(
