@@ -10,7 +10,7 @@ import numpy as np
 
 from mlr_desktop.analysis.dataset import Dataset, check_model_size
 from mlr_desktop.analysis.entries import folded
-from mlr_desktop.analysis.messages import Note, listed, quoted
+from mlr_desktop.analysis.messages import Note, listed, listed_cells, places_of, quoted
 from mlr_desktop.analysis.request import RegressionRequest
 from mlr_desktop.analysis.terms import Factor, Term, term_name
 from mlr_desktop.analysis.variables import Variable, id_problem
@@ -182,7 +182,7 @@ def build_design(
     notes = [
         note
         for name, v in categories.items()
-        for note in _category_notes(v, baselines[name] if name in with_baseline else None)
+        for note in _category_notes(data, v, baselines[name] if name in with_baseline else None)
     ]
     if centres:
         means = listed([f"{f.name} {mean:.6g}" for f, mean in sorted(centres.items())])
@@ -210,7 +210,7 @@ def _check_width(count: int, inputs: dict[str, Variable]) -> None:
         raise Problem(message, widest.source.reference)
 
 
-def _category_notes(variable: Variable, baseline: int | None) -> list[Note]:
+def _category_notes(data: Dataset, variable: Variable, baseline: int | None) -> list[Note]:
     levels, name = variable.levels or (), quoted(variable.name)
     if len(levels) < 2:
         return []
@@ -222,14 +222,17 @@ def _category_notes(variable: Variable, baseline: int | None) -> list[Note]:
             "and each other coefficient is the difference from it"
         )
     )
-    sentences = [f"{name} has {len(levels):,} categories. {how}."]
+    notes = [Note(f"{name} has {len(levels):,} categories. {how}.", (variable.source.reference,))]
     if len(lone := np.flatnonzero(np.bincount(variable.values.astype(np.intp)) == 1)):
-        names = listed([quoted(levels[level]) for level in lone.tolist()])
-        sentences.append(
-            f"In {name}, {names} {'is' if len(lone) == 1 else 'are each'} in one row only, "
-            "which the model then fits exactly. If that is a slip of the keyboard, correct it."
+        source, names = variable.source, listed([quoted(levels[level]) for level in lone.tolist()])
+        rows = data.rows[np.isin(variable.values, lone)] - data.block.first + source.block.first
+        text = (
+            f"In {name}, {names} {'is' if len(lone) == 1 else 'are each'} in one row only "
+            f"({listed_cells(rows, source.column)}), which the model then fits exactly. "
+            "If that is a slip of the keyboard, correct it."
         )
-    return [Note(sentence, (variable.source.reference,)) for sentence in sentences]
+        notes.append(Note(text, places_of(source.block.sheet.name, rows, source.column, source.column)))
+    return notes
 
 
 def _refuse_id(variable: Variable) -> None:

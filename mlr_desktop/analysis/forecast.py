@@ -61,7 +61,10 @@ def _other_range(book: Workbook, model: Model) -> Dataset:
     timeline = replace(specification.timeline, skipped_rows=())
     needed = [source.column for source in sorted(inputs)]
     if any(source.lag for source in inputs):
-        needed += [*filter(None, [timeline.time]), *timeline.series]
+        raise Problem(
+            "A model with lags needs the periods before those to forecast. Add the new periods to the data "
+            "itself, with Y empty, instead of giving a separate range."
+        )
     categorical = [v.name for v in specification.data.variables if v.levels is not None]
     options = replace(
         request.data, labels=True, conditions=(), skipped_rows=(), categorical=tuple(categorical)

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from mlr_desktop.analysis.entries import SHAPE_OF_MEANING, Shape, read_entries
+from mlr_desktop.analysis.entries import SHAPE_OF_MEANING, Shape, folded, read_entries
 from mlr_desktop.analysis.tables import Table, TableFinder
 from mlr_desktop.analysis.variables import holds_categories, is_named_like_an_id
 from mlr_desktop.workbook.book import Workbook
@@ -23,6 +23,10 @@ _OUTCOME = re.compile(
     r"(?i)\b(y|sales|revenue|turnover|umsatz|profit|yield|target|outcome|response|demand)\b"
 )
 _DERIVED_FROM_Y = re.compile(r"(?i)(predicted|residual)")
+_TWO_OUTCOMES = {"yes", "no"}, {"y", "n"}, {"won", "lost"}, {"pass", "fail"}, {"ja", "nein"}
+_NUMBERS_ROWS = re.compile(
+    r"(?i)^(run|row|obs|observation|#|(batch|stock|item|ref|case|sample)? ?(no|nr)\.?)$"
+)
 _LIKELY_OUTCOME = re.compile(r"(?i)\b(price|cost|salary|score|spend)\b")
 
 
@@ -62,15 +66,25 @@ def suggest(book: Workbook, sheet: Sheet, row: int, column: int) -> Suggestion |
             columns.append(TableColumn(name, table.area._replace(left=index, right=index), kind))
 
     numeric = [found for found in columns if found.kind == "numbers"]
-    pointed_at = [found for found in numeric if pointing and found.area.holds(row, column)]
+    under_cursor = [found for found in columns if pointing and found.area.holds(row, column)]
+    pointed_at = [
+        found for found in under_cursor if found in numeric or _is_yes_or_no(book, sheet, found, table)
+    ]
     named = [
         found for pattern in (_OUTCOME, _LIKELY_OUTCOME) for found in numeric if pattern.search(found.name)
     ]
     y = next(iter(pointed_at or named or numeric), None)
     x = [found for found in columns if found is not y and found.kind in ("numbers", "categories")]
-    x = [found for found in x if not _DERIVED_FROM_Y.match(found.name)]
+    x = [
+        found for found in x if not _DERIVED_FROM_Y.match(found.name) and not _NUMBERS_ROWS.search(found.name)
+    ]
     x = x or [found for found in columns if found.kind == "dates"]
     return Suggestion(sheet.name, table, columns, y, x)
+
+
+def _is_yes_or_no(book: Workbook, sheet: Sheet, column: TableColumn, table: Table) -> bool:
+    cells = sheet.column(column.area.left).between(table.data.top, table.data.bottom)[:_SAMPLE_ROWS]
+    return {folded(text) for text in read_entries(book, cells, Conventions()).texts} in _TWO_OUTCOMES
 
 
 def column_kind(book: Workbook, sheet: Sheet, data: Area, name: str) -> ColumnKind | None:

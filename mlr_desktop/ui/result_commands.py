@@ -54,7 +54,8 @@ class ResultCommands(QObject):
         self.pane.tabs.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _show_report(self, report: "Report") -> None:
-        self.pane.show_report(report, self._window.view.grid.sheet.name)
+        if report.regression:
+            self.pane.show_report(report, self._window.view.grid.sheet.name)
 
     def _look_for_models(self) -> None:
         session = self._session

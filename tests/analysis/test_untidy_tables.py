@@ -434,3 +434,18 @@ def test_any_jumble_gives_a_result_or_a_message(seed):
             assert problem.message
         else:
             assert np.isfinite(result.model.fit.coefficients).all()
+
+
+def test_a_yes_or_no_column_under_the_cursor_is_offered_as_y_and_a_counter_is_not_an_x():
+    book = book_of(
+        [["Run", "Ads", "Won"], *([float(at), row[2], ["Yes", "no"][at % 2]] for at, row in enumerate(ROWS))]
+    )
+    table = suggest(book, book.sheets[0], 3, 2)
+    assert (table.y.name, [column.name for column in table.x]) == ("Won", ["Ads"])
+
+
+def test_a_category_in_one_row_only_is_named_by_cell():
+    result = fit(
+        with_cells(0, {at: "Frod" if at == 7 else ["Ford", "Fiat"][at % 2] for at in range(20)}), x=("Store",)
+    )
+    assert '"Frod" is in one row only (A9)' in said(result)

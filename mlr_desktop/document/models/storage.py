@@ -37,7 +37,7 @@ class StoredModel:
     columns: tuple[ColumnAnchor, ...]
     """Y first."""
     skipped: tuple[tuple[str, str], ...] = ()
-    """For each row that the user left out, the defined name of its Y cell and what that cell held."""
+    """For each row that the user left out, the defined name of its Y cell, and what marks it as that row."""
 
     @property
     def prefix(self) -> str:

@@ -157,8 +157,11 @@ class StyleWriter:
                         {} if new is True else {"rgb": f"FF{new}"} if tag == "color" else {"val": str(new)}
                     )
                     add_child(entry, tag, **values)
-        # Some writers order a font's parts in their own way, which the copy must not repeat.
+        # Some writers order a font's parts wrongly or shorten its colour, which the copy must not repeat.
         entry[:] = [part for tag in _FONT_ORDER for part in find_all(entry, tag)]
+        for color in find_all(entry, "color"):
+            if len(rgb := attribute(color, "rgb")) == len("RRGGBB"):
+                color.set("rgb", f"FF{rgb}")
         return self._finish(entry)
 
     def _fill(self, color: str | None) -> int:
