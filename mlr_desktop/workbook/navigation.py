@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,9 +85,14 @@ class Merges:
 
 
 @lru_cache(maxsize=4)
+@cache
+def _every_line(count: int) -> NDArray[np.int32]:
+    return np.arange(count, dtype=np.int32)
+
+
 def _shown(axis: Axis, count: int) -> NDArray[np.int32]:
     """The lines that are not hidden. The cursor has to be somewhere, so there is always one."""
-    shown = np.delete(np.arange(count, dtype=np.int32), axis.hidden)
+    shown = np.delete(_every_line(count), hidden) if len(hidden := axis.hidden) else _every_line(count)
     return shown if len(shown) else np.zeros(1, np.int32)
 
 

@@ -36,7 +36,9 @@ class Track:
         self.sizes[axis.indexes[sized]] = pixels(axis.lines["size"][sized])
         self.sizes[axis.hidden] = 0
         self.edges = np.zeros(count + 1, np.int64)
-        np.cumsum(self.sizes, out=self.edges[1:])
+        # In place, as summing while converting takes three times as long.
+        self.edges[1:] = self.sizes
+        self.edges.cumsum(out=self.edges)
         self.length = self.edge(count)
 
     @classmethod

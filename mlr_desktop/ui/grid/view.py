@@ -103,6 +103,8 @@ class GridView(QAbstractScrollArea):
 
     def forget_sheets(self) -> None:
         """Let go of the workbook and of each sheet's scroll position and selection."""
+        if not self.book.sheets:
+            return
         self.book, self.sheet = Workbook(), Sheet("")
         self.marks, self._drawings = Marks(), DrawingPainter()
         self._places.clear()
