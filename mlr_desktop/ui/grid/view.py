@@ -103,7 +103,7 @@ class GridView(QAbstractScrollArea):
 
     def forget_sheets(self) -> None:
         """Let go of the workbook and of each sheet's scroll position and selection."""
-        if not self.book.sheets:
+        if not self._places:
             return
         self.book, self.sheet = Workbook(), Sheet("")
         self.marks, self._drawings = Marks(), DrawingPainter()
