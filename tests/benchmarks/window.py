@@ -19,7 +19,7 @@ def _until_titled(command, title, environment):
     try:
         while subprocess.run(search, env=environment, capture_output=True).returncode:
             if time.perf_counter() - start > 120:
-                raise TimeoutError(f"no window is titled {title}")
+                raise TimeoutError(f"{command[0]} showed no window titled {title}")
             time.sleep(0.02)
         return time.perf_counter() - start
     finally:
@@ -34,7 +34,7 @@ def launch(folder):
         print("\nThe launch benchmark needs Xvfb, xdotool and LibreOffice.")
         return
     with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24"],
+        ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1920x1080x24"],
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     ) as screen:
