@@ -136,3 +136,9 @@ def test_the_command_never_loads_qt():
         check=True,
         capture_output=True,
     )
+
+
+def test_every_residual_is_printed_unless_a_workbook_gets_them(regress, tmp_path):
+    options = DATA / "reference" / "birthwt.csv", "--y", "bwt", "--x", "lwt", "--residuals"
+    assert "\n189 " in regress(*options)
+    assert "the other 129 rows" in regress(*options, "--output", tmp_path / "out.xlsx")

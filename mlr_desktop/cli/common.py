@@ -135,7 +135,7 @@ def deliver(
     ] * document.values_only
     laid_out = report() if arguments.output or not arguments.json else None
     if laid_out and not arguments.json:
-        text = "\n\n".join([report_text(laid_out), *remarks])
+        text = "\n\n".join([report_text(laid_out, is_saved=bool(arguments.output)), *remarks])
     else:
         values = record()
         values["notes"] += remarks

@@ -10,6 +10,8 @@ from mlr_desktop.workbook.display import plain_text
 from mlr_desktop.workbook.number_formats import format_value
 from mlr_desktop.workbook.styles import Style
 
+_BRIEF_ROWS = 60
+
 
 def _shown(value: Value, style: Style) -> str:
     if isinstance(value, float):
@@ -17,17 +19,21 @@ def _shown(value: Value, style: Style) -> str:
     return "".join(character for character in plain_text(value) if character.isprintable())
 
 
-def report_text(report: Report) -> str:
-    tables = [_tables(report.first_page((0, 0))), *map(_tables, report.further_pages.values())]
+def report_text(report: Report, *, is_saved: bool) -> str:
+    """Where a workbook gets the results too, long lists of rows are cut short."""
+    tables = [_tables(page, is_saved) for page in (report.first_page((0, 0)), *report.further_pages.values())]
     notes = "\n".join(["NOTES", *(f"- {note.text}" for note in report.notes)])
     return "\n\n".join([*tables, *[notes] * bool(report.notes)])
 
 
-def _tables(page: Page) -> str:
+def _tables(page: Page, is_saved: bool) -> str:
     """The first area of the page's footprint, which leaves out its notes."""
     if page.text:
         return page.text
     area = page.footprint[0]
+    long_runs = [run.top for runs in page.runs.values() for run in runs if len(run.values) > _BRIEF_ROWS]
+    if is_saved and long_runs:
+        area = area._replace(bottom=min(area.bottom, min(long_runs) + _BRIEF_ROWS - 1))
     grid = [[""] * area.width for _ in range(area.bottom + 1)]
     unlisted, words = 0, set()
     for column, runs in page.runs.items():

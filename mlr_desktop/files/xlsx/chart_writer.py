@@ -1,5 +1,8 @@
 """Writes a chart description as a native Excel chart."""
 
+import itertools
+import operator
+
 import numpy as np
 from lxml import etree
 from openpyxl.chart import BarChart, ScatterChart
@@ -24,6 +27,7 @@ from openpyxl.drawing.text import (
 )
 
 from mlr_desktop.files.xlsx.markup import CHART, Element, encode_text, find_all, local_name, parse, serialize
+from mlr_desktop.files.xlsx.numerals import numerals
 from mlr_desktop.workbook.book import Workbook
 from mlr_desktop.workbook.cells import Column, Kind
 from mlr_desktop.workbook.display import plain_text
@@ -57,10 +61,16 @@ def chart_xml(chart: Chart, book: Workbook) -> bytes:
     # openpyxl would need an object for every stored point.
     all_data = [data for series in chart.series for data in (series.x, series.y)]
     holders = [holder for holder in find_all(root, ".//ser/*/*") if local_name(holder).endswith("Ref")]
+    points = []
     for holder, data in zip(holders, all_data, strict=True):
-        is_text = local_name(holder) == "strRef"
-        holder.append(_stored_labels(data, book) if is_text else parse(_stored_points(data, book)))
-    return serialize(root)
+        if local_name(holder) == "strRef":
+            holder.append(_stored_labels(data, book))
+        else:
+            holder.append(etree.Comment())
+            points.append(_stored_points(data, book))
+    # The points take the comments' places as bytes, as parsing them would take longer than all the rest.
+    around = serialize(root).split(b"<!---->")
+    return b"".join(itertools.chain.from_iterable(zip(around, [*points, b""], strict=True)))
 
 
 def _scatter_plot(chart: Chart) -> ScatterChart:
@@ -177,7 +187,7 @@ def _stored_points(data: ChartData, book: Workbook) -> bytes:
     """A copy of the values, which previews draw without reading the cells."""
     area, cells = _cells(data, book)
     numbers = cells[np.flatnonzero(cells.kinds == Kind.NUMBER)]
-    pairs = zip((numbers.rows - area.top).tolist(), numbers.values.tolist(), strict=True)
-    points = "".join(f'<pt idx="{index}"><v>{value!r}</v></pt>' for index, value in pairs)
+    openings = numerals(numbers.rows - area.top, b'<pt idx="', b'">')
+    points = b"".join(map(operator.add, openings, numerals(numbers.values, b"<v>", b"</v></pt>")))
     head = f'<formatCode>General</formatCode><ptCount val="{area.height}"/>'
-    return f'<numCache xmlns="{CHART}">{head}{points}</numCache>'.encode()
+    return f'<numCache xmlns="{CHART}">{head}'.encode() + points + b"</numCache>"

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 import numpy as np
-import orjson
 
 from mlr_desktop.files.xlsx.changes import ABSENT, Changes
 from mlr_desktop.files.xlsx.markup import Damaged, escape
+from mlr_desktop.files.xlsx.numerals import numerals
 from mlr_desktop.files.xlsx.source import Retained
 from mlr_desktop.files.xlsx.style_writer import StyleWriter
 from mlr_desktop.files.xlsx.tags import Chunk, Tag
@@ -55,10 +55,7 @@ def _joined(pieces: np.ndarray) -> bytes:
 
 
 def _numerals(numbers: Floats | Indexes, before: bytes = b"", after: bytes = b"") -> np.ndarray:
-    """Each number in the fewest digits that read back exactly."""
-    listed = orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
-    listed = before + listed.replace(b".0,", b",").replace(b",", after + b"," + before)
-    return _objects(listed.split(b",")[: len(numbers)])
+    return _objects(numerals(numbers, before, after))
 
 
 class RowWriter:
