@@ -9,7 +9,7 @@ from mlr_desktop.analysis.model import INTERCEPT, Model
 from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.report.chart_data import MOST_POINTS
 from mlr_desktop.report.formats import SHARE, WHOLE, format_among
-from mlr_desktop.report.notes import put_notes
+from mlr_desktop.report.notes import NARROW_LINE, WIDE_LINE, put_notes
 from mlr_desktop.report.page import HEADER, REMARK, TITLE, Page, numeric
 from mlr_desktop.report.plots import add_plots, has_plots
 from mlr_desktop.report.provenance import provenance
@@ -40,7 +40,15 @@ def summary_page(result: RegressionResult, origin: Origin = (0, 0)) -> Page:
     # Under a long table of residuals, nobody would find the notes.
     notes, beside = _all_notes(result), page.extent().bottom > summary_end
     top, left = (0, _SIDE_NOTES_COLUMN) if beside else (summary_end + 2, 0)
-    end = put_notes(page, notes, model.data.block.sheet.name, top, left, provenance(model))
+    end = put_notes(
+        page,
+        notes,
+        model.data.block.sheet.name,
+        top,
+        left,
+        provenance(model),
+        NARROW_LINE if beside else WIDE_LINE,
+    )
     page.chart_corner = (end + 1 if beside else 0), _CHART_COLUMN
     if notes:
         pointer = f"See {counted(len(notes), 'note')} at {cell_name(origin[0] + top, origin[1] + left)}."
