@@ -89,7 +89,8 @@ def read_dataset(
     for source in sources:
         columns_by_block[replace(source.block, stated_count=None)].append(source.column)
     surveys = [
-        survey_rows(book, block, columns, count, options) for block, columns in columns_by_block.items()
+        survey_rows(book, block, columns, count, options, sources[0].name)
+        for block, columns in columns_by_block.items()
     ]
     empty = np.logical_and.reduce([survey.empty for survey in surveys])
     observed = np.flatnonzero(~empty & ~np.logical_or.reduce([survey.excluded for survey in surveys]))

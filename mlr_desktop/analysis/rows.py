@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlr_desktop.analysis.blocks import Block
+from mlr_desktop.analysis.doubtful_rows import doubts, is_left_out, overlong_rows
 from mlr_desktop.analysis.entries import Shape, distinct_indexes, folded, shapes_of
 from mlr_desktop.analysis.messages import Note, counted, left_out, listed_rows, places_of
 from mlr_desktop.analysis.request import DataOptions
 from mlr_desktop.analysis.totals import Totals
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import NO_FORMULA, Indexes, Kind, Mask, span
+from mlr_desktop.workbook.cells import Indexes, Kind, Mask, span
 
 _RULE = re.compile(r":?[-=_]{3,}:?")
 
@@ -28,7 +29,7 @@ class RowSurvey:
 
 
 def survey_rows(
-    book: Workbook, block: Block, columns: list[int], count: int, options: DataOptions
+    book: Workbook, block: Block, columns: list[int], count: int, options: DataOptions, first_name: str
 ) -> RowSurvey:
     sheet, data, notes = block.sheet, block.table.data, []
 
@@ -56,16 +57,25 @@ def survey_rows(
     finder = Totals(book, sheet, data, options.conventions)
     totals = mask(finder.rows()) & ~empty
     note(totals, left_out(totals.sum(), "total or summary row"))
-    note(
-        mask(np.array(finder.doubtful, int)),
-        "Kept as data, as the figures beside the word Total are not sums",
-    )
     headers = mask(_repeated_headers(book, block, columns))
     note(headers, f"{left_out(headers.sum())} for repeating or underlining the header")
 
     observed = ~(empty | totals | headers)
+    wanted = observed & ~mask(np.array(options.skipped_rows, int) - 1) & (np.arange(count) < block.count)
+    if not options.include_filtered:
+        wanted &= ~mask(sheet.filtered_rows)
+    unwanted = np.zeros(count, bool)
+    for doubt in doubts(book, block, columns, np.flatnonzero(wanted) + block.first, finder.towering):
+        if is_left_out(doubt, block, first_name, options):
+            unwanted |= mask(doubt.rows)
+            note(mask(doubt.rows), f"{left_out(len(doubt.rows))} as {doubt.cause}, as you asked")
+    observed &= ~unwanted
     note(
-        mask(_overlong_rows(book, block)) & observed,
+        mask(np.array(finder.doubtful, int)) & observed,
+        "Kept as data, as the figures beside the word Total are not sums",
+    )
+    note(
+        mask(overlong_rows(book, block)) & observed,
         "Kept, but with more entries than there are headers, so check that none is in the wrong column",
     )
     filtered = mask(sheet.filtered_rows) & observed
@@ -75,7 +85,7 @@ def survey_rows(
     else:
         note(filtered, f"{left_out(filtered.sum())}, hidden by a filter")
     note(by_hand, f"{counted(by_hand.sum(), 'row')} hidden by hand or collapsed stayed in")
-    excluded = totals | headers | (filtered & (not options.include_filtered))
+    excluded = totals | headers | unwanted | (filtered & (not options.include_filtered))
     return RowSurvey(empty, excluded, bool(filtered.any()), notes)
 
 
@@ -95,13 +105,3 @@ def _repeated_headers(book: Workbook, block: Block, columns: list[int]) -> Index
             np.array([text == key or bool(_RULE.fullmatch(text)) for text in texts], bool)[which]
         ]
     return np.empty(0, int) if rows is None else rows
-
-
-def _overlong_rows(book: Workbook, block: Block) -> Indexes:
-    """The few rows with a plain number past the last header, as a comma inside a csv entry leaves them."""
-    header, data = block.table.header, block.table.data
-    if header is None or book.cell(block.sheet, header, data.right).kind != Kind.EMPTY:
-        return np.empty(0, int)
-    cells = block.sheet.column(data.right).between(block.first, block.last)
-    rows = cells.rows[(cells.kinds == Kind.NUMBER.value) & (cells.formulas == NO_FORMULA)]
-    return rows if 2 * len(cells.filled_rows) < block.count else rows[:0]

@@ -61,6 +61,8 @@ class Totals:
         self._columns = dict(sheet.columns_in(data))
         self.doubtful: list[int] = []
         """Rows labelled Total whose figures are not sums. They stay in."""
+        self.towering: list[int] = []
+        """The last row, if it mentions a total and dwarfs the others without being their sum."""
 
     def rows(self) -> Indexes:
         top = self._data.top
@@ -81,7 +83,7 @@ class Totals:
         if claims[-1] == Claim.MENTIONS_TOTAL and not found[-1]:
             # "Total sales" may be out of date, but "Total Wine" may be the largest customer.
             figures = self._figures(self._data.height)
-            is_doubtful[-1] = _towers_over(figures[-1], figures[:-1][~found[:-1]])
+            self.towering = [self._data.bottom] * _towers_over(figures[-1], figures[:-1][~found[:-1]])
         self.doubtful = (np.flatnonzero(is_doubtful & ~found) + top).tolist()
         return np.flatnonzero(found) + top
 

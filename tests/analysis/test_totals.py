@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.analysis.test_untidy_tables import HEADER, ROWS, assert_fits, fit, opened, said, total
+from tests.analysis.test_untidy_tables import HEADER, ROWS, assert_fits, fit, opened, total
 
 GROUPS = [ROWS[:5], ROWS[5:9], ROWS[9:16], ROWS[16:]]
 
@@ -62,12 +62,6 @@ def test_small_numbers_that_add_up_by_chance_are_data(labels, count):
     figures = np.random.default_rng(count).integers(0, 4, (count, 3)).astype(float).tolist()
     rows = [[labels[at % len(labels)], *row] for at, row in enumerate(figures)]
     assert_fits(fit([HEADER, *rows]), rows)
-
-
-def test_a_huge_last_row_that_mentions_a_total_stays_and_is_pointed_out():
-    result = fit([HEADER, *ROWS, total("Total Wine", ROWS[:16])])
-    assert result.model.fit.n == 21
-    assert "not sums: row 22" in said(result)
 
 
 def test_n_for_no_is_not_a_count():

@@ -322,7 +322,7 @@ def test_numbers_in_bold_are_a_header(tmp_path):
 
 
 def test_a_row_with_an_entry_too_many_is_pointed_out():
-    assert "wrong column: row 22" in said(fit([HEADER, *ROWS, ["Store 20", 9.0, 120.5, 2000.0, 8.0]]))
+    assert "wrong column: row 22" in said(fit([HEADER, *ROWS, ["Store 20", 9000.0, 2000.0, 8.0, 3.0]]))
 
 
 def test_a_date_among_prices_is_a_stray(tmp_path):
@@ -449,3 +449,17 @@ def test_a_category_in_one_row_only_is_named_by_cell():
         with_cells(0, {at: "Frod" if at == 7 else ["Ford", "Fiat"][at % 2] for at in range(20)}), x=("Store",)
     )
     assert '"Frod" is in one row only (A9)' in said(result)
+
+
+@pytest.mark.parametrize(
+    ("added", "question"),
+    [
+        ([total("Total Wine", ROWS[:16])], "Row 22.*out-of-date total"),
+        ([["Store 20", 7.0, 215.01, 1237.14, 7.89]], "row 22.*wrong columns"),
+        ([["Shop", "Cost", "Staff", "Area"], *OTHER], "Row 22.*header of another table"),
+    ],
+)
+def test_rows_that_may_not_be_data_are_asked_about(added, question):
+    rows = [HEADER, *ROWS, *added]
+    assert_fits(answered(rows, "skip", question))
+    assert answered(rows, "keep", question).model.fit.n > len(ROWS)
