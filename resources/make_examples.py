@@ -89,6 +89,7 @@ def write(title: str, columns: Columns) -> None:
             cell = sheet.cell(row, column, value)
             cell.number_format, cell.alignment = number_format, alignment
     sheet.freeze_panes = "A5"
+    sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight = True, 0
     workbook.save(FOLDER / f"{title}.xlsx")
 
 

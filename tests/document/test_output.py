@@ -117,3 +117,13 @@ def test_charts_of_many_rows_keep_the_extremes():
     assert (series.y.reference.area.height, data.visible) == (5_000, False)
     assert 99 in data.column(series.y.reference.area.left).values
     assert -50 in data.column(series.x.reference.area.left).values
+
+
+def test_long_numbers_on_a_charts_axis_get_room(tmp_path):
+    book = book_of([["Y", "X"], *([float(x % 7), 4_900.0 * x] for x in range(1, 10))])
+    Document(planned(book, NewSheet(), replace(REQUEST, residual_plots=True)).edit.after).save(
+        tmp_path / "book.xlsx"
+    )
+    assert (
+        openpyxl.load_workbook(tmp_path / "book.xlsx")["Regression 1"]._charts[0].x_axis.majorUnit == 10_000
+    )

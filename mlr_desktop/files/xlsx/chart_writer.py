@@ -29,7 +29,7 @@ from openpyxl.drawing.text import (
 from mlr_desktop.files.xlsx.markup import CHART, Element, encode_text, find_all, local_name, parse, serialize
 from mlr_desktop.files.xlsx.numerals import numerals
 from mlr_desktop.workbook.book import Workbook
-from mlr_desktop.workbook.cells import Column, Kind
+from mlr_desktop.workbook.cells import Column, Floats, Kind
 from mlr_desktop.workbook.display import plain_text
 from mlr_desktop.workbook.drawings import Chart, ChartAxis, ChartData, Series
 from mlr_desktop.workbook.ranges import Area
@@ -40,12 +40,15 @@ _UPRIGHT = -5_400_000
 _GAP_PERCENT = 40
 _GROUPINGS = {None: "clustered", "stacked": "stacked", "percent": "percentStacked"}
 _MANY_POINTS = 300
+_MOST_WIDE_TICKS = 6
 _MOST_NUMBERED_LEVELS = 12
 
 
 def chart_xml(chart: Chart, book: Workbook) -> bytes:
     """The first series decides between a scatter, a column and a bar chart."""
     plot = _scatter_plot(chart) if chart.series[0].kind == "scatter" else _bar_plot(chart)
+    if chart.series[0].kind == "scatter" and chart.x_axis.number_format == "#,##0":
+        plot.x_axis.majorUnit = _roomy_step(_cells(chart.series[0].x, book)[1].values)
     area = PlotArea()
     area._charts, area._axes = [plot], [plot.x_axis, plot.y_axis]
     legend = chart.legend and Legend(legendPos=chart.legend[0], overlay=False, txPr=_text_style(900))
@@ -71,6 +74,19 @@ def chart_xml(chart: Chart, book: Workbook) -> bytes:
     # The points take the comments' places as bytes, as parsing them would take longer than all the rest.
     around = serialize(root).split(b"<!---->")
     return b"".join(itertools.chain.from_iterable(zip(around, [*points, b""], strict=True)))
+
+
+def _roomy_step(values: Floats) -> float | None:
+    """Left to themselves, spreadsheets set up to ten ticks, at which long numbers run together."""
+    low, high = float(values.min(initial=np.inf)), float(values.max(initial=-np.inf))
+    # Excel starts the axis at zero unless the values keep within a sixth of the largest.
+    reach = high - low if high - low < max(high, -low) / 6 else max(high, 0) - min(low, 0)
+    if not 0 < reach < np.inf:
+        return None
+    size = 10 ** np.floor(np.log10(reach / _MOST_WIDE_TICKS))
+    return float(
+        next(size * times for times in (1, 2, 5, 10, 20) if size * times * _MOST_WIDE_TICKS >= reach)
+    )
 
 
 def _scatter_plot(chart: Chart) -> ScatterChart:
