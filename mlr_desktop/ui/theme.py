@@ -9,6 +9,7 @@ from mlr_desktop.document.resources import resource
 
 APP_NAME = "MLR Desktop"
 Y_COLOR, X_COLOR, OUTPUT_COLOR = QColor("#D9730D"), QColor("#2F6FDE"), QColor("#8A4FC7")
+_clones: list[QIconEngine] = []
 
 
 def is_dark() -> bool:
@@ -52,7 +53,9 @@ class _ThemedIcon(QIconEngine):
         self._svg = svg
 
     def clone(self) -> QIconEngine:
-        return _ThemedIcon(self._svg)
+        # PySide does not hand a clone over to Qt, so Python would free it while Qt still uses it.
+        _clones.append(_ThemedIcon(self._svg))
+        return _clones[-1]
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         ink = QGuiApplication.palette().color(QPalette.ColorRole.WindowText).name().encode()
