@@ -41,18 +41,19 @@ def continue_dates(values: Floats, steps: Indexes, *, date1904: bool) -> Floats:
     if len(values) == 1:
         return values[0] + steps
     origin = np.datetime64("1904-01-01" if date1904 else "1899-12-30")
-    days = origin + values.astype(np.int64)
+    day, month = np.timedelta64(1, "D"), np.timedelta64(1, "M")
+    days = origin + values.astype(np.int64) * day
     months = days.astype("datetime64[M]")
     into_month, gap = (days - months).astype(int), _even_step(months.astype(int))
-    are_month_ends = ((days + 1).astype("datetime64[M]") != months).all()
+    are_month_ends = ((days + day).astype("datetime64[M]") != months).all()
     if not gap or (values % 1).any() or not (are_month_ends or np.ptp(into_month) == 0):
         return continue_numbers(values, steps)
-    reached = months[0] + gap * steps
-    last_days = (reached + 1).astype("datetime64[D]") - 1
+    reached = months[0] + gap * steps * month
+    last_days = (reached + month).astype("datetime64[D]") - day
     found = (
         last_days
         if are_month_ends
-        else np.minimum(reached.astype("datetime64[D]") + into_month[0], last_days)
+        else np.minimum(reached.astype("datetime64[D]") + into_month[0] * day, last_days)
     )
     return (found - origin).astype(float)
 
