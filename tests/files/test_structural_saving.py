@@ -154,6 +154,12 @@ def test_comments_links_and_rules_follow(tmp_path):
     assert data.print_area == "'Data'!$B$1:$D$10"
 
 
+def test_a_new_sheet_is_linked_with_the_usual_prefix(tmp_path):
+    opened = open_file(path := write_workbook(tmp_path / "book.xlsx", [[1]]))
+    save_file(opened.source, structure.add_sheet(opened.workbook, "New", 1), path)
+    assert parts_of(path)["xl/workbook.xml"].count(b" r:id=") == 2
+
+
 def test_a_deleted_sheet_leaves_nothing_behind(tmp_path):
     path = write_workbook(tmp_path / "book.xlsx", [["secret"]], decorate)
     opened = open_file(path)

@@ -23,6 +23,9 @@ STRICT = {
 }
 EMU_PER_PIXEL = 9525
 
+# Some readers look for the text "r:id" and not for its namespace.
+etree.register_namespace("r", RELATIONSHIPS)
+
 MAX_TREE_BYTES = 48_000_000
 """The most XML that is held as a tree. Cells and shared strings are streamed instead."""
 
