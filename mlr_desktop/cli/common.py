@@ -127,7 +127,7 @@ def deliver(
     arguments: argparse.Namespace,
     document: Document,
     report: Callable[[], Report],
-    record: Callable[[], dict[str, Any]],
+    record: Callable[[Report | None], dict[str, Any]],
 ) -> str:
     """Save the results if asked to, and return what to print."""
     remarks = [
@@ -137,7 +137,7 @@ def deliver(
     if laid_out and not arguments.json:
         text = "\n\n".join([report_text(laid_out, is_saved=bool(arguments.output)), *remarks])
     else:
-        values = record()
+        values = record(laid_out)
         values["notes"] += remarks
         text = orjson.dumps(
             values, option=orjson.OPT_SERIALIZE_NUMPY, default=lambda array: array.tolist()

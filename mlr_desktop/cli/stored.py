@@ -70,4 +70,4 @@ def compare(argv: Sequence[str]) -> str:
         "confounding": list(map(asdict, comparison.shifts)),
         "notes": [note.text for note in comparison.notes],
     }
-    return deliver(arguments, document, partial(comparison_report, comparison), record.copy)
+    return deliver(arguments, document, partial(comparison_report, comparison), lambda _: record)

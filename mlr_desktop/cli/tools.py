@@ -35,4 +35,4 @@ def run(command: str, argv: Sequence[str]) -> str:
     document = Document.open(arguments.file, conventions=request.data.conventions)
     report, record = run_tool(tool, document.workbook, request)
     check_names(report.data, request.data)
-    return deliver(arguments, document, lambda: report, lambda: record)
+    return deliver(arguments, document, lambda: report, lambda _: record)

@@ -9,6 +9,7 @@ from mlr_desktop.analysis.forecast import Forecasts
 from mlr_desktop.analysis.model import Model
 from mlr_desktop.analysis.regression import RegressionResult
 from mlr_desktop.analysis.search import SearchResult
+from mlr_desktop.report.report import Report
 from mlr_desktop.stats.inference import f_p_value
 from mlr_desktop.stats.logistic import odds_ratios
 
@@ -20,12 +21,13 @@ _DEVIANCE_KEYS = (
 ).split()
 
 
-def regression_record(result: RegressionResult) -> Record:
+def regression_record(result: RegressionResult, report: Report | None) -> Record:
+    """`report` is the same result, if it has been laid out: its findings are then used as they are."""
     model, request = result.model, result.model.request
     record = _model_record(model)
     record |= {"dropped_rows": model.data.dropped_rows + 1, "notes": [note.text for note in result.notes]}
     if request.findings:
-        record["findings"] = _findings_record(result)
+        record["findings"] = _findings_record(result, report)
     if result.search:
         record |= _search_record(result.search, model)
     if request.diagnostics or request.test_block:
@@ -77,10 +79,10 @@ def _model_record(model: Model) -> Record:
     return record
 
 
-def _findings_record(result: RegressionResult) -> Record:
+def _findings_record(result: RegressionResult, report: Report | None) -> Record:
     from mlr_desktop.analysis.findings import find
 
-    findings = find(result)
+    findings = (report and report.findings) or find(result)
     return {
         "headline": findings.headline,
         "equation": findings.equation,
