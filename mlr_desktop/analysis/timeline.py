@@ -10,13 +10,12 @@ from mlr_desktop.analysis.terms import Input
 from mlr_desktop.analysis.variables import Variable
 from mlr_desktop.stats.arrays import Integers
 from mlr_desktop.workbook.cells import Floats, Indexes
-from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, LAST_DAY
+from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, LAST_DAY, ORIGIN
 from mlr_desktop.workbook.number_formats import has_calendar_date
 from mlr_desktop.workbook.problems import Problem
 
 MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
 QUARTERS = "Q1", "Q2", "Q3", "Q4"
-_ORIGIN = np.datetime64("1899-12-30")
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Timeline:
 
     def _days(self, serials: Floats) -> np.ndarray:
         days = np.nan_to_num(serials).clip(0, LAST_DAY) + DAYS_FROM_1900_TO_1904 * self.date1904
-        return _ORIGIN + np.floor(days).astype("timedelta64[D]")
+        return np.datetime64(ORIGIN, "D") + np.floor(days).astype("timedelta64[D]")
 
     def months(self, serials: Floats) -> Indexes:
         """Counted from January 1970."""

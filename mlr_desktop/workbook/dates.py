@@ -5,19 +5,21 @@ from datetime import date, datetime, time, timedelta
 DAYS_FROM_1900_TO_1904 = 1462
 LAST_DAY = 2_958_465
 """31 December 9999, counted from 1900."""
-_ORIGIN = datetime(1899, 12, 30)
-_FIRST_OF_MARCH_1900 = 61
+ORIGIN = datetime(1899, 12, 30)
+FIRST_OF_MARCH_1900 = 61
+SECONDS_A_DAY = 86_400
+MONTH_NAMES = "January February March April May June July August September October November December".split()
 
 
 def serial_of(moment: datetime | date | time | timedelta, *, date1904: bool = False) -> float:
     if isinstance(moment, time):
-        moment = datetime.combine(_ORIGIN, moment.replace(tzinfo=None)) - _ORIGIN
+        moment = datetime.combine(ORIGIN, moment.replace(tzinfo=None)) - ORIGIN
     if isinstance(moment, timedelta):
         return moment / timedelta(days=1)
     if not isinstance(moment, datetime):
         moment = datetime.combine(moment, time())
-    days = (moment.replace(tzinfo=None) - _ORIGIN) / timedelta(days=1)
+    days = (moment.replace(tzinfo=None) - ORIGIN) / timedelta(days=1)
     if date1904:
         return days - DAYS_FROM_1900_TO_1904
     # Excel counts a 29 February 1900 that never was.
-    return days - 1 if 1 <= days < _FIRST_OF_MARCH_1900 else days
+    return days - 1 if 1 <= days < FIRST_OF_MARCH_1900 else days

@@ -9,7 +9,13 @@ from itertools import chain, pairwise
 from typing import Any
 
 from mlr_desktop.workbook.cells import CellError, Value
-from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, LAST_DAY, serial_of
+from mlr_desktop.workbook.dates import (
+    DAYS_FROM_1900_TO_1904,
+    FIRST_OF_MARCH_1900,
+    LAST_DAY,
+    SECONDS_A_DAY,
+    serial_of,
+)
 from mlr_desktop.workbook.limits import MAX_CELL_CHARACTERS
 from mlr_desktop.workbook.number_formats import format_value, is_date_format
 
@@ -46,8 +52,7 @@ _NEWER_NAMES = {
 _GIVE_DATES = {"DATE", "EDATE", "EOMONTH", "WORKDAY"}
 _MAX_COUNT = 100_000
 # Before March 1900, Excel's calendar has a day that the engine's lacks.
-_FIRST_SAFE_DAY = 61
-_SECONDS_A_DAY = 86_400
+_FIRST_SAFE_DAY = FIRST_OF_MARCH_1900
 _DATE_PARTS_OF_BLANK = {"YEAR": 1900.0, "MONTH": 1.0, "DAY": 0.0}
 
 
@@ -206,8 +211,8 @@ class Functions:
         if not 0 <= time < LAST_DAY + 1:
             return NUM
         # Excel goes to the nearest second, and the engine to the one before.
-        seconds = int(time % 1 * _SECONDS_A_DAY + 0.5) % _SECONDS_A_DAY
-        return self._engine.compute(name, (seconds + 0.25) / _SECONDS_A_DAY)
+        seconds = int(time % 1 * SECONDS_A_DAY + 0.5) % SECONDS_A_DAY
+        return self._engine.compute(name, (seconds + 0.25) / SECONDS_A_DAY)
 
     def _t_distribution(self, x: float, freedom: float, cumulative: bool) -> Value:
         if cumulative:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlr_desktop.workbook.cells import Floats, Indexes
+from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, MONTH_NAMES, ORIGIN
 
 Cycles = Sequence[Sequence[str]]
 """Lists of names that come round again, such as the months."""
 
-_MONTHS = "January February March April May June July August September October November December".split()
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_CYCLES = _MONTHS, _DAYS, [m[:3] for m in _MONTHS], [d[:3] for d in _DAYS], ["Q1", "Q2", "Q3", "Q4"]
+_CYCLES = MONTH_NAMES, _DAYS, [m[:3] for m in MONTH_NAMES], [d[:3] for d in _DAYS], ["Q1", "Q2", "Q3", "Q4"]
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,15})([^0-9]*)", re.DOTALL)
 
 
@@ -40,8 +40,8 @@ def continue_dates(values: Floats, steps: Indexes, *, date1904: bool) -> Floats:
     """By days, or by months when the dates share a day of the month or all end one."""
     if len(values) == 1:
         return values[0] + steps
-    origin = np.datetime64("1904-01-01" if date1904 else "1899-12-30")
     day, month = np.timedelta64(1, "D"), np.timedelta64(1, "M")
+    origin = np.datetime64(ORIGIN, "D") + DAYS_FROM_1900_TO_1904 * date1904 * day
     days = origin + values.astype(np.int64) * day
     months = days.astype("datetime64[M]")
     into_month, gap = (days - months).astype(int), _even_step(months.astype(int))

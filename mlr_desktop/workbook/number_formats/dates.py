@@ -4,33 +4,17 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
+from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, LAST_DAY, MONTH_NAMES, ORIGIN, SECONDS_A_DAY
+
 from .digits import Separators, round_digits
 from .syntax import Kind, Section
 
-_MONTHS = (
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-)
 # Excel's day 0 is a Saturday.
 _WEEKDAYS = ("Saturday", "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
-_SECONDS_A_DAY = 86_400
-_DAYS_FROM_1900_TO_1904 = 1462
 _BUDDHIST_ERA_OFFSET = 543
 # Excel counts a 29 February 1900 that never was, so earlier days lie one off the real calendar.
 _FALSE_LEAP_DAY = 60
-_EPOCH = date(1899, 12, 30).toordinal()
-_LAST_DAY = date.max.toordinal() - _EPOCH
 
 
 class _Moment(NamedTuple):
@@ -64,12 +48,12 @@ class DateLayout:
     def write(self, pieces: list[str], serial: float, date1904: bool, separators: Separators) -> bool:
         """Overwrite the pieces that show the value, or return False if Excel has no such date."""
         # Only the 1904 system has negative dates and times, which mirror the positive ones.
-        if (serial < 0 and not date1904) or abs(serial) > _LAST_DAY + 1:
+        if (serial < 0 and not date1904) or abs(serial) > LAST_DAY + 1:
             return False
-        whole, subseconds = round_digits(abs(serial) * _SECONDS_A_DAY, self._decimals)
+        whole, subseconds = round_digits(abs(serial) * SECONDS_A_DAY, self._decimals)
         seconds = int(whole or 0)
-        day = seconds // _SECONDS_A_DAY + (_DAYS_FROM_1900_TO_1904 if date1904 else 0)
-        if day > _LAST_DAY:
+        day = seconds // SECONDS_A_DAY + (DAYS_FROM_1900_TO_1904 if date1904 else 0)
+        if day > LAST_DAY:
             return False
         moment = _Moment(*_year_month_day(day), _WEEKDAYS[day % 7], seconds)
         for at, show in self._fields.items():
@@ -97,7 +81,7 @@ def _year_month_day(day: int) -> tuple[int, int, int]:
         return 1900, 1, 0
     if day == _FALSE_LEAP_DAY:
         return 1900, 2, 29
-    real = date.fromordinal(_EPOCH + day + (day < _FALSE_LEAP_DAY))
+    real = date.fromordinal(ORIGIN.toordinal() + day + (day < _FALSE_LEAP_DAY))
     return real.year, real.month, real.day
 
 
@@ -110,7 +94,7 @@ def _calendar_field(part: str) -> _Field:
         case "d" | "a":
             return lambda moment: moment.weekday[:name_length]
         case "m":
-            return lambda moment: _MONTHS[moment.month - 1][: 1 if length == 5 else name_length]
+            return lambda moment: MONTH_NAMES[moment.month - 1][: 1 if length == 5 else name_length]
         case "g":  # The name of a Japanese era. Its year, e, is shown as the Western one.
             return lambda moment: ""
     offset = _BUDDHIST_ERA_OFFSET if letter == "b" else 0
@@ -133,4 +117,4 @@ def _elapsed_field(part: str) -> _Field:
 def _meridiem_field(written: str) -> _Field:
     # A/P keeps the case in which it was written; AM/PM is always in capitals.
     halves = (written if len(written) == len("A/P") else written.upper()).split("/")
-    return lambda moment: halves[moment.elapsed_seconds // (_SECONDS_A_DAY // 2) % 2]
+    return lambda moment: halves[moment.elapsed_seconds // (SECONDS_A_DAY // 2) % 2]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlr_desktop.workbook.cells import Floats, Indexes, Mask
-from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904
+from mlr_desktop.workbook.dates import DAYS_FROM_1900_TO_1904, FIRST_OF_MARCH_1900
 from mlr_desktop.workbook.spellings.conventions import (
     DATE_ORDERS,
     SEEN_DAY_FIRST,
@@ -22,7 +22,6 @@ from mlr_desktop.workbook.spellings.shapes import Group, group_by_shape
 
 Bits = NDArray[np.uint16]
 
-_FIRST_OF_MARCH_1900 = 61
 _FULL_WIDTH_DIGIT = re.compile(rb"\xef\xbc[\x90-\x99]")
 
 
@@ -131,4 +130,4 @@ def _choose(form: Form, digits: Digits, settled: Bits) -> tuple[Floats, Indexes,
 
 def _in_date_system(days: Floats, date1904: bool) -> Floats:
     # Excel counts a 29 February 1900 that never was.
-    return days - DAYS_FROM_1900_TO_1904 if date1904 else days - (days < _FIRST_OF_MARCH_1900)
+    return days - DAYS_FROM_1900_TO_1904 if date1904 else days - (days < FIRST_OF_MARCH_1900)

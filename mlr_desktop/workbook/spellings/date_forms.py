@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlr_desktop.workbook.cells import Floats, Mask
+from mlr_desktop.workbook.dates import SECONDS_A_DAY
 from mlr_desktop.workbook.spellings.conventions import DMY, MDY, SEEN_DOTTED_DATE, YMD
 from mlr_desktop.workbook.spellings.forms import Digits, Form, Way, count_digits, whole_numbers
 from mlr_desktop.workbook.spellings.meanings import Meaning
 from mlr_desktop.workbook.spellings.vocabulary import DATE_FILLERS, MONTHS, TIME_ZONES, WEEKDAYS
 
 _LONGEST_DATE = 80
-_SECONDS_A_DAY = 86_400
 _FIRST_TWO_DIGIT_YEAR = 1930
 # Without a day, a later year is more likely a part number, such as 4711-03.
 _LAST_YEAR_OF_A_MONTH = 2199
@@ -80,8 +80,8 @@ class _Moment(NamedTuple):
         seconds, possible = self._seconds(digits)
         if "year" in self.places:
             days, in_calendar = self._days(digits)
-            seconds, possible = days * _SECONDS_A_DAY + seconds, possible & in_calendar
-        return np.where(possible, seconds / _SECONDS_A_DAY, np.nan)
+            seconds, possible = days * SECONDS_A_DAY + seconds, possible & in_calendar
+        return np.where(possible, seconds / SECONDS_A_DAY, np.nan)
 
     def _digits(self, digits: Digits, name: str) -> Digits:
         return digits[:, self.places.get(name, slice(0))]
@@ -94,7 +94,7 @@ class _Moment(NamedTuple):
             hour = hour % 12 + 12 * (self.half == "p")
         fraction = self._digits(digits, "fraction")
         seconds = hour * 3600 + minute * 60 + second + whole_numbers(fraction) / 10 ** fraction.shape[1]
-        return seconds, possible & (seconds <= _SECONDS_A_DAY) if "year" in self.places else possible
+        return seconds, possible & (seconds <= SECONDS_A_DAY) if "year" in self.places else possible
 
     def _days(self, digits: Digits) -> tuple[NDArray[np.int64], Mask]:
         year_digits = self._digits(digits, "year")
